@@ -1,0 +1,140 @@
+package page
+
+import (
+	"fmt"
+	"strings"
+)
+
+// MaxSize is the largest page, in bytes, that is written, pushed or pulled.
+const MaxSize = 1 << 20
+
+const maxSlugLength = 200
+
+// Type is the kind of a page. It decides the page's folder.
+type Type string
+
+// The four kinds of page.
+const (
+	Concept  Type = "concept"
+	Entity   Type = "entity"
+	Analysis Type = "analysis"
+	Source   Type = "source"
+)
+
+// Types lists every kind, in the order that listings use.
+var Types = []Type{Concept, Entity, Analysis, Source}
+
+// ParseType checks a type that came from outside.
+func ParseType(name string) (Type, error) {
+	if Type(name).Dir() == "" {
+		return "", fmt.Errorf("page: invalid type %q: use concept, entity, analysis or source", name)
+	}
+	return Type(name), nil
+}
+
+// Dir is the folder of this type's pages, with forward slashes.
+func (t Type) Dir() string {
+	switch t {
+	case Concept:
+		return "wiki/concepts"
+	case Entity:
+		return "wiki/entities"
+	case Analysis:
+		return "wiki/analyses"
+	case Source:
+		return "raw/sessions"
+	}
+	return ""
+}
+
+// Slug names a page. It is safe as a file name on every system.
+type Slug string
+
+// ParseSlug checks a slug that came from outside. A bad one is never repaired.
+func ParseSlug(name string) (Slug, error) {
+	if cause := slugFault(name); cause != "" {
+		return "", fmt.Errorf("page: invalid slug %.220q: %s", name, cause)
+	}
+	return Slug(name), nil
+}
+
+func slugFault(name string) string {
+	switch {
+	case name == "":
+		return "it is empty"
+	case strings.ContainsFunc(name, notSlugRune):
+		return `use only the letters a-z and A-Z, digits, "-", "_" and "."`
+	case len(name) > maxSlugLength:
+		return fmt.Sprintf("it is longer than %d characters", maxSlugLength)
+	case name[0] == '-' || name[0] == '.':
+		return `it starts with "-" or "."`
+	case strings.Contains(name, ".."):
+		return `it contains ".."`
+	case isWindowsDevice(name):
+		return "Windows reserves that name for a device"
+	}
+	return ""
+}
+
+func notSlugRune(r rune) bool {
+	return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '-' && r != '_' && r != '.'
+}
+
+func isWindowsDevice(name string) bool {
+	stem, _, _ := strings.Cut(name, ".")
+	if len(stem) > 4 {
+		return false
+	}
+	switch stem = strings.ToUpper(stem); stem {
+	case "CON", "PRN", "AUX", "NUL":
+		return true
+	}
+	return len(stem) == 4 && (stem[:3] == "COM" || stem[:3] == "LPT") && stem[3] >= '0' && stem[3] <= '9'
+}
+
+// Ref identifies a page: one slug may exist under several types.
+type Ref struct {
+	Type Type `json:"type"`
+	Slug Slug `json:"slug"`
+}
+
+// NewRef checks a type and a slug that came from outside.
+func NewRef(typeName, slug string) (Ref, error) {
+	s, err := ParseSlug(slug)
+	if err != nil {
+		return Ref{}, err
+	}
+	t, err := ParseType(typeName)
+	return Ref{Type: t, Slug: s}, err
+}
+
+// Path is the page's file, relative to the store, with forward slashes.
+func (r Ref) Path() string { return r.Type.Dir() + "/" + string(r.Slug) + ".md" }
+
+// Compare orders pages by folder, then by slug.
+func (r Ref) Compare(other Ref) int {
+	if r.Type != other.Type {
+		return strings.Compare(r.Type.Dir(), other.Type.Dir())
+	}
+	return strings.Compare(string(r.Slug), string(other.Slug))
+}
+
+// ParsePath is the reverse of [Ref.Path].
+func ParsePath(path string) (Ref, error) {
+	for _, t := range Types {
+		if rest, ok := strings.CutPrefix(path, t.Dir()); ok && strings.HasPrefix(rest, "/") {
+			return ParseFileName(t, rest[1:])
+		}
+	}
+	return Ref{}, fmt.Errorf("page: %q is outside the page folders", path)
+}
+
+// ParseFileName gives the page that a file in the folder of type t holds.
+func ParseFileName(t Type, name string) (Ref, error) {
+	stem, ok := strings.CutSuffix(name, ".md")
+	if !ok {
+		return Ref{}, fmt.Errorf("page: %q does not end in .md", name)
+	}
+	slug, err := ParseSlug(stem)
+	return Ref{Type: t, Slug: slug}, err
+}
