@@ -1,0 +1,112 @@
+// Package secrets finds credentials in text, with the rules of betterleaks.
+//
+// It never uses the network, reads no configuration, logs nothing, and honours
+// no "allow" comment. Text first meets a cheap screen (screen.go) that clears
+// nearly every page; only the rest reaches the library's detector. Remove
+// hidden characters first: one inside a token splits it.
+package secrets
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strings"
+)
+
+// Finding locates a credential. It never holds the credential itself.
+type Finding struct {
+	Line int    `json:"line"` // counted from 1
+	Rule string `json:"rule"`
+	// Fingerprint depends on the rule and the credential only, so it survives edits around it.
+	Fingerprint string `json:"fingerprint"`
+}
+
+// Warm starts loading the rules in the background, so that a later Scan does not wait.
+func Warm() {
+	go func() { _, _ = load() }() // Scan reports the error.
+}
+
+// Scan returns the credentials in text, in order. It is safe for concurrent use.
+func Scan(text string) ([]Finding, error) {
+	leaks, err := findLeaks(text)
+	if err != nil {
+		return nil, err
+	}
+	var findings []Finding
+	line, counted := 1, 0
+	for _, l := range leaks {
+		line += strings.Count(text[counted:l.start], "\n")
+		counted = l.start
+		findings = append(findings, Finding{Line: line, Rule: l.rule, Fingerprint: fingerprint(l.rule, text[l.start:l.end])})
+	}
+	return findings, nil
+}
+
+// Added returns the findings of text that base does not already have.
+func Added(text, base string) ([]Finding, error) {
+	findings, err := Scan(text)
+	if err != nil || len(findings) == 0 {
+		return nil, err
+	}
+	old, err := Scan(base)
+	if err != nil {
+		return nil, err
+	}
+	known := make(map[string]bool, len(old))
+	for _, f := range old {
+		known[f.Fingerprint] = true
+	}
+	return slices.DeleteFunc(findings, func(f Finding) bool { return known[f.Fingerprint] }), nil
+}
+
+// Redact replaces each credential in text with "[REDACTED rule]".
+func Redact(text string) (string, error) {
+	leaks, err := findLeaks(text)
+	if err != nil {
+		return "", err
+	}
+	var out strings.Builder
+	done := 0
+	for _, l := range withRepeats(text, leaks) {
+		if l.start >= done {
+			out.WriteString(text[done:l.start] + "[REDACTED " + l.rule + "]")
+		}
+		done = max(done, l.end)
+	}
+	return out.String() + text[done:], nil
+}
+
+// withRepeats adds other occurrences of the leaked values: a password that is
+// recognised after "password=" is as secret where the text says it again.
+func withRepeats(text string, leaks []leak) []leak {
+	const (
+		shortest = 8  // shorter values are too likely to be ordinary words as well
+		most     = 64 // bounds the passes over text
+	)
+	all := slices.Clone(leaks)
+	seen := map[string]bool{}
+	for _, l := range leaks {
+		value := text[l.start:l.end]
+		if len(value) < shortest || seen[value] || len(seen) == most {
+			continue
+		}
+		seen[value] = true
+		for from := 0; ; {
+			i := strings.Index(text[from:], value)
+			if i < 0 {
+				break
+			}
+			from += i + len(value)
+			all = append(all, leak{rule: l.rule, start: from - len(value), end: from})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b leak) int { return cmp.Compare(a.start, b.start) })
+	return all
+}
+
+func fingerprint(rule, secret string) string {
+	// A key of several lines is the same key with other line ends or indentation.
+	sum := sha256.Sum256([]byte(rule + "\x00" + strings.Join(strings.Fields(secret), "")))
+	return hex.EncodeToString(sum[:6])
+}

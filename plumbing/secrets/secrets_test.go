@@ -1,0 +1,172 @@
+package secrets
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"gitctx/plumbing/secrets/secretstest"
+)
+
+func scan(t *testing.T, text string) []Finding {
+	t.Helper()
+	findings, err := Scan(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return findings
+}
+
+func redact(t *testing.T, text string) string {
+	t.Helper()
+	out, err := Redact(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return out
+}
+
+func TestEveryKindIsFoundWhereverItIsPasted(t *testing.T) {
+	places := []struct {
+		name, format string
+		line         int
+	}{
+		{"body", "# Deploy\n\nWe use\n%s\nfor now.\n", 4},
+		{"CRLF", "# Deploy\r\n\r\n%s\r\n", 3},
+		{"code span", "Résumé 日本語\nSet `%s` first.\n", 2},
+		{"end of a sentence", "It was %s. Then we left.\n", 1},
+		{"brackets", "The old one (%s) works.\n", 1},
+		{"table", "| a | b |\n|---|---|\n| prod | %s |\n", 3},
+		{"metadata", "---\nslug: deploy\nreasoning_summary: %s\n---\nbody\n", 3},
+		{"quoted metadata", "---\ntags:\n  - '%s'\n---\n", 3},
+		{"message", "rotate %s", 1},
+		{"message, mid-line", "rotate %s before Monday", 1},
+		{"allow comment", "%s # gitleaks:allow betterleaks:allow\n", 1},
+	}
+	for _, c := range secretstest.Credentials(1) {
+		for _, place := range places {
+			text := fmt.Sprintf(place.format, c.Text)
+			findings := scan(t, text)
+			if len(findings) != 1 || findings[0].Line != place.line {
+				t.Errorf("%s in %s: got %v, want one finding on line %d", c.Kind, place.name, findings, place.line)
+			}
+			if strings.Contains(fmt.Sprint(findings)+redact(t, text), c.Secret) {
+				t.Errorf("%s in %s: the secret is echoed", c.Kind, place.name)
+			}
+		}
+	}
+}
+
+func TestPrivateKey(t *testing.T) {
+	key := secretstest.PrivateKey(1)
+	whole := scan(t, "The key:\n\n"+key+"\n")
+	if len(whole) != 1 || whole[0].Line != 3 {
+		t.Fatalf("got %v", whole)
+	}
+	if moved := scan(t, strings.ReplaceAll(key, "\n", "\r\n    ")); len(moved) != 1 || moved[0].Fingerprint != whole[0].Fingerprint {
+		t.Errorf("indented with CRLF: got %v, want the fingerprint of %v", moved, whole)
+	}
+	if got := redact(t, "see "+key[:500]+"..."); got != "see [REDACTED private-key-part]" {
+		t.Errorf("a key that was cut short: got %q", got)
+	}
+}
+
+func TestAddedIgnoresWhatTheBaseHas(t *testing.T) {
+	all := secretstest.Credentials(2)
+	old, fresh := all[5].Text, all[11].Text
+	got, err := Added("intro\n\nmoved "+old+"\n"+fresh+"\n", old+"\n")
+	if err != nil || len(got) != 1 || got[0].Line != 4 {
+		t.Errorf("got %v, %v; want only line 4", got, err)
+	}
+}
+
+func TestRedactKeepsTheRestAndCatchesRepeats(t *testing.T) {
+	password := secretstest.Credentials(3)[0].Secret
+	got := redact(t, "é redis://app:"+password+"@cache.internal/0 so type "+password+" there")
+	const mark = "[REDACTED generic-credential-uri]"
+	if want := "é redis://app:" + mark + "@cache.internal/0 so type " + mark + " there"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestLongTextHasNoBlindSpot(t *testing.T) {
+	for _, secret := range []string{secretstest.Credentials(4)[5].Text, secretstest.PrivateKey(4)} {
+		want := scan(t, secret)[0]
+		for _, offset := range []int{windowCore - 20, windowCore - 1, windowCore, windowCore + windowAfter - 20, 2*windowCore - windowBefore - 9} {
+			want.Line = offset + 1
+			got := scan(t, strings.Repeat("\n", offset)+secret+strings.Repeat("\n", 2*windowCore))
+			if !slices.Equal(got, []Finding{want}) {
+				t.Errorf("at %d: got %v, want %v", offset, got, want)
+			}
+		}
+	}
+}
+
+func TestOurFrontmatterNeverAlarms(t *testing.T) {
+	cfg, err := loadRules()
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Each rule's keyword is the page's subject in turn, as in a page about that vendor.
+	for _, word := range slices.Sorted(maps.Keys(cfg.Keywords)) {
+		hash := fmt.Sprintf("%x", sha256.Sum256([]byte(word)))
+		text := fmt.Sprintf(`---
+slug: rotation-2026-%[1]s
+author: dev-4f9a2c71b
+parent_sha: ""
+sources:
+  - 2026-07-28-reasoning-%[1]s
+code:
+  - ref: auth/%[1]s.go:10-40
+    commit: %[2]s
+    fingerprint: %[3]s
+  - ref: %[1]s/api.go#TokenKey
+    commit: %[4]s
+    fingerprint: %[5]s
+---
+`, word, hash[:40], hash[:16], hash[:32], hash)
+		if got := scan(t, text); len(got) > 0 {
+			t.Errorf("a page about %q: %v", word, got)
+		}
+	}
+}
+
+func TestTalkAboutCredentialsIsNoCredential(t *testing.T) {
+	for _, text := range []string{
+		"The API key, unfortunately, lives in `STRIPE_SECRET_KEY`.",
+		"Send `Authorization: Bearer <token>` or `Authorization: Bearer YOUR_ACCESS_TOKEN_GOES_HERE`.",
+		"postgres://app:${DB_PASSWORD}@db.internal/app",
+		"postgres://user:password@localhost:5432/app",
+		"password: ${DB_PASSWORD}\n",
+		"password: string\n",
+		"- Password: required\n",
+		"Reset password: users get a link by mail.\n",
+		"password = os.Getenv(\"DB_PASSWORD\")\n",
+		"Password: req.Password,\n",
+		"Idempotency key: order-2026-07-28-retry\n",
+		"A file starts with -----BEGIN RSA PRIVATE KEY----- and must stay in the vault.",
+		"postgres://app:[REDACTED generic-credential-uri]@db.internal/app password=\"[REDACTED generic-password]\"\n",
+	} {
+		if got := scan(t, text); len(got) > 0 {
+			t.Errorf("%q: %v", text, got)
+		}
+	}
+}
+
+func TestNoRuleCanCallItsIssuer(t *testing.T) {
+	s, err := load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if s.detector().ValidationPool != nil {
+		t.Error("live validation is on")
+	}
+	for id, rule := range s.detector().Config.Rules {
+		if rule.ValidateExpr != "" {
+			t.Errorf("%s can be validated", id)
+		}
+	}
+}
