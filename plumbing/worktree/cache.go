@@ -1,0 +1,86 @@
+package worktree
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+
+	"gitctx/plumbing/atomicfile"
+)
+
+// A folder's stat cache is read by every command, so it is flat: the folder's
+// own record, a record and a name for each entry, then a checksum.
+const (
+	cacheSeed  = 1 // changes with the layout, so that an older file fails its checksum
+	recordSize = 4*8 + 3*4 + 2
+	hashSize   = 20
+)
+
+var order = binary.LittleEndian
+
+func (f *folder) loadCache() {
+	data, err := os.ReadFile(f.cachePath)
+	end := len(data) - crc32.Size
+	if err != nil || end < recordSize || crc32.Update(cacheSeed, crc32.IEEETable, data[:end]) != order.Uint32(data[end:]) {
+		return
+	}
+	f.stamp, f.listed = decodeRecord(data)
+	f.entries = make([]entry, 0, end/(recordSize+hashSize+16))
+	text := string(data)
+	for at := recordSize; at < end; {
+		nameAt := at + recordSize + hashSize + 2
+		next := nameAt + int(order.Uint16(data[nameAt-2:]))
+		e := newEntry(text[nameAt:next])
+		e.stat, e.trusted = decodeRecord(data[at:])
+		copy(e.blob[:], data[at+recordSize:])
+		f.entries = append(f.entries, e)
+		at = next
+	}
+}
+
+// saveCache is best effort: without it the next scan only reads more.
+func (f *folder) saveCache() {
+	data := make([]byte, 0, (len(f.entries)+1)*(recordSize+hashSize+40))
+	data = appendRecord(data, f.stamp, f.listed)
+	for i := range f.entries {
+		e := &f.entries[i]
+		data = append(appendRecord(data, e.stat, e.trusted), e.blob[:]...)
+		data = order.AppendUint16(data, uint16(len(e.stem)+len(e.extension)))
+		data = append(append(data, e.stem...), e.extension...)
+	}
+	data = order.AppendUint32(data, crc32.Update(cacheSeed, crc32.IEEETable, data))
+	if os.MkdirAll(filepath.Dir(f.cachePath), 0o755) == nil {
+		_ = atomicfile.Write(f.cachePath, data, 0o644)
+	}
+}
+
+func appendRecord(data []byte, s Stat, trusted bool) []byte {
+	for _, n := range [...]uint64{uint64(s.Size), uint64(s.Modified), uint64(s.Changed), s.Inode} {
+		data = order.AppendUint64(data, n)
+	}
+	for _, n := range [...]uint32{s.Device, s.UID, s.GID} {
+		data = order.AppendUint32(data, n)
+	}
+	return append(data, flag(s.Executable), flag(trusted))
+}
+
+func decodeRecord(data []byte) (s Stat, trusted bool) {
+	return Stat{
+		Size:       int64(order.Uint64(data)),
+		Modified:   int64(order.Uint64(data[8:])),
+		Changed:    int64(order.Uint64(data[16:])),
+		Inode:      order.Uint64(data[24:]),
+		Device:     order.Uint32(data[32:]),
+		UID:        order.Uint32(data[36:]),
+		GID:        order.Uint32(data[40:]),
+		Executable: data[44] == 1,
+	}, data[45] == 1
+}
+
+func flag(set bool) byte {
+	if set {
+		return 1
+	}
+	return 0
+}
