@@ -19,9 +19,9 @@ const (
 
 	// Filters say what is no credential. A hash that pins a page to code is none,
 	// whatever the anchored file is called.
-	pinnedHash = ` || (matchesAny(finding["secret"], ["^[0-9a-f]+$"]) && matchesAny(finding["match"], ["(?:commit|fingerprint): .?[0-9a-f]+[^0-9a-f]*$"]))`
+	pinnedHash = ` || (matchesAny(finding["secret"], ["^[0-9a-f]+$"]) && matchesAny(finding["match"], ["(?:commit|fingerprint):[^0-9a-f]+[0-9a-f]+[^0-9a-f]*$"]))`
 	// Nor is a word that stands in for a password, or describes one.
-	standIn = ` || matchesAny(finding["secret"], ["(?i)^(?:.?redacted .*|pass(?:w(?:or)?d)?|secret|change_?(?:me|it)|example|postgres|required|optional|hashed|hidden|empty|unset|disabled|enabled|unchanged)[.]?$"])`
+	standIn = ` || matchesAny(finding["secret"], ["(?i)^(?:[[]redacted .*|pass(?:w(?:or)?d)?|secret|change_?(?:me|it)|example|postgres|required|optional|hashed|hidden|empty|unset|disabled|enabled|unchanged)[.]?$"])`
 )
 
 // secretComponents are the parts of a paired credential that are secret too; the others are names and ids.
@@ -47,7 +47,11 @@ func loadRules() (*config.Config, error) {
 		switch id {
 		case "aws-access-token", "azure-storage-account-key":
 			rule.Components = nil // unmistakable without their other half
-		case "generic-password", "generic-credential-uri":
+		case "generic-password":
+			// The user name and 16 KB around each match only grade a finding, which we do not use.
+			rule.Components = nil
+			rule.Filter = strings.ReplaceAll(rule.Filter, " 8192", " 100") + standIn
+		case "generic-credential-uri":
 			rule.Filter += standIn
 		case genericRule:
 			// The tokenizer takes 60 ms to load, so it is asked last.

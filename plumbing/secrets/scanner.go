@@ -11,6 +11,8 @@ import (
 	"github.com/betterleaks/betterleaks/detect"
 	"github.com/betterleaks/betterleaks/logging"
 	"github.com/rs/zerolog"
+
+	"gitctx/plumbing/fault"
 )
 
 // The detector's time is quadratic in the matches of one text, so long text is
@@ -21,6 +23,9 @@ const (
 	windowBefore = 2 << 10
 	windowAfter  = 8 << 10
 )
+
+// maxLeaks ends the scan of a dump of credentials, each of which takes a millisecond to judge.
+const maxLeaks = 1000
 
 // leak is the byte range of one credential.
 type leak struct {
@@ -67,6 +72,10 @@ func findLeaks(text string) ([]leak, error) {
 			if l.start >= core && l.start < core+windowCore {
 				leaks = append(leaks, l)
 			}
+		}
+		if len(leaks) > maxLeaks {
+			return nil, fault.New(fault.Failed, "remove them, and say where they are kept instead",
+				"the text holds more than %d credentials", maxLeaks)
 		}
 	}
 	slices.SortFunc(leaks, func(a, b leak) int {

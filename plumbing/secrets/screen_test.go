@@ -57,6 +57,7 @@ func TestScreenHidesNothingFromTheDetector(t *testing.T) {
 	}
 	rng := rand.New(rand.NewPCG(1, 2))
 	cfg := s.detector().Config
+	asciiLetters := strings.NewReplacer("\u017F", "s", "\u212A", "k") // (?i) adds these to a-z
 	reported := 0
 	for _, id := range cfg.OrderedRules {
 		rule := cfg.Rules[id]
@@ -72,7 +73,7 @@ func TestScreenHidesNothingFromTheDetector(t *testing.T) {
 			rounds = 500
 		}
 		for range rounds {
-			text := rule.Keywords[0] + "\n" + example(rng, shape)
+			text := rule.Keywords[0] + "\n" + asciiLetters.Replace(example(rng, shape))
 			if len(s.detect(text)) == 0 {
 				continue
 			}

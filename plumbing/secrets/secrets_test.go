@@ -105,6 +105,13 @@ func TestLongTextHasNoBlindSpot(t *testing.T) {
 	}
 }
 
+func TestADumpOfCredentialsIsRefusedEarly(t *testing.T) {
+	_, err := Scan(strings.Repeat(secretstest.Credentials(5)[5].Text+"\n", 25000))
+	if err == nil || !strings.Contains(err.Error(), "more than 1000 credentials") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestOurFrontmatterNeverAlarms(t *testing.T) {
 	cfg, err := loadRules()
 	if err != nil {
