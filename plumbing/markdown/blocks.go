@@ -1,0 +1,90 @@
+// Package markdown finds the sections, links, comments and code of a page's
+// body, by byte offset, so that callers can change one part and leave every
+// other byte alone. goldmark decides the block structure. Inline syntax is
+// scanned here, in one pass, because goldmark keeps no offsets for it.
+package markdown
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+)
+
+// Span is the bytes body[Start:End].
+type Span struct{ Start, End int }
+
+type blockKind int
+
+const (
+	proseBlock blockKind = iota
+	headingBlock
+	codeBlock
+	htmlBlock
+)
+
+// block is a leaf of the document, without the marks that open it.
+type block struct {
+	Span
+	kind   blockKind
+	level  int  // of a heading
+	nested bool // inside a list or a quotation
+}
+
+var blockParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
+})
+
+// parseBlocks lists the leaves of body that hold any text, in order.
+func parseBlocks(body string) []block {
+	var blocks []block
+	var visit func(parent ast.Node, nested bool)
+	visit = func(parent ast.Node, nested bool) {
+		for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+			if n.Type() != ast.TypeBlock {
+				continue
+			}
+			if n.Lines().Len() == 0 {
+				visit(n, true)
+				continue
+			}
+			blocks = append(blocks, leaf(n, nested))
+		}
+	}
+	visit(blockParser().Parse(text.NewReader([]byte(body))), false)
+	return blocks
+}
+
+func leaf(n ast.Node, nested bool) block {
+	lines := n.Lines()
+	b := block{Span: Span{lines.At(0).Start, lines.At(lines.Len() - 1).Stop}, nested: nested}
+	switch n := n.(type) {
+	case *ast.Heading:
+		b.kind, b.level = headingBlock, n.Level
+	case *ast.CodeBlock, *ast.FencedCodeBlock:
+		b.kind = codeBlock
+	case *ast.HTMLBlock:
+		b.kind = htmlBlock
+		if n.HasClosure() {
+			b.End = n.ClosureLine.Stop
+		}
+	}
+	return b
+}
+
+// CodeBlocks gives the contents of the fenced and indented code blocks.
+func CodeBlocks(body string) []Span {
+	var spans []Span
+	for _, b := range parseBlocks(body) {
+		if b.kind == codeBlock {
+			spans = append(spans, b.Span)
+		}
+	}
+	return spans
+}
+
+func lineStart(body string, offset int) int {
+	return strings.LastIndexByte(body[:offset], '\n') + 1
+}

@@ -1,0 +1,132 @@
+package markdown
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+const maxSentence = 200
+
+// FirstSentence gives the opening sentence of body as one line of plain text,
+// at most 200 characters. A body with no paragraph gives its first list item,
+// else its first heading. Only the start of the body is read.
+func FirstSentence(body string) string {
+	for _, size := range [...]int{1 << 10, 1 << 14} {
+		head := StripComments(body[:min(size, len(body))])
+		whole := size >= len(body)
+		var item, heading string
+		for _, b := range parseBlocks(head) {
+			if b.kind == codeBlock || b.kind == htmlBlock || head[b.Start] == '|' {
+				continue
+			}
+			sentences := Sentences(Plain(head[b.Start:b.End]))
+			switch {
+			case len(sentences) == 0:
+			case b.kind == headingBlock:
+				if heading == "" {
+					heading = Plain(head[b.Start:b.End])
+				}
+			case b.nested:
+				if item == "" {
+					item = sentences[0]
+				}
+			case whole || size > 1<<10 || len(sentences) > 1 || b.End < len(head)-1:
+				return Shorten(sentences[0], maxSentence)
+			}
+		}
+		if whole || size > 1<<10 {
+			if item == "" {
+				item = heading
+			}
+			return Shorten(item, maxSentence)
+		}
+	}
+	return ""
+}
+
+// Paragraph is running text, as one line without its markup.
+type Paragraph struct {
+	Text   string
+	Nested bool // in a list or a quotation
+}
+
+// Paragraphs gives the prose of body, without headings, tables, code and HTML.
+func Paragraphs(body string) []Paragraph {
+	body = StripComments(body)
+	var paragraphs []Paragraph
+	for _, b := range parseBlocks(body) {
+		if b.kind != proseBlock || body[b.Start] == '|' {
+			continue
+		}
+		if text := Plain(body[b.Start:b.End]); text != "" {
+			paragraphs = append(paragraphs, Paragraph{text, b.nested})
+		}
+	}
+	return paragraphs
+}
+
+var markup = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?m)`+([^`]+)`+" + // code
+		`|^\s*\[[^\[\]]+\]:\s+\S+$|^[ >]*>|\[\^[^\[\]]+\]` + // definitions, quotation marks, footnotes
+		`|\[?!\[[^\[\]]*\]\([^()]*\)(?:\]\([^()]*\))?` + // images and badges
+		`|!?\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]` + // wiki links
+		`|\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])` + // links
+		`|\*\*|\B\*([^\s*][^*]*)\*\B|\b__?([^\s_][^_]*)__?\b`) // emphasis
+})
+
+// Plain gives a paragraph or a heading as one line, without its markup.
+func Plain(text string) string {
+	if strings.ContainsAny(text, "`[*_>") {
+		text = strings.ReplaceAll(markup().ReplaceAllString(text, "$1$2$3$4$5"), "`", "")
+	}
+	return strings.Join(strings.Fields(strings.ToValidUTF8(text, "")), " ")
+}
+
+// Sentences splits one line of plain text into its sentences.
+func Sentences(text string) []string {
+	var sentences []string
+	start := 0
+	for i, r := range text {
+		end := i + utf8.RuneLen(r)
+		if r == '。' || r == '！' || r == '？' || (r == '.' || r == '!' || r == '?') && endsSentence(text[start:i], text[end:]) {
+			sentences = append(sentences, strings.TrimSpace(text[start:end]))
+			start = end
+		}
+	}
+	if rest := strings.TrimSpace(text[start:]); rest != "" {
+		sentences = append(sentences, rest)
+	}
+	return sentences
+}
+
+func endsSentence(before, after string) bool {
+	if !strings.HasPrefix(after, " ") {
+		return false
+	}
+	word := strings.ToLower(before[strings.LastIndexAny(before, " (")+1:])
+	if next, _ := utf8.DecodeRuneInString(after[1:]); word == "etc" {
+		return unicode.IsUpper(next)
+	}
+	return !slices.Contains([]string{"e.g", "i.e", "eg", "ie", "vs", "cf", "al", "approx", "dr", "mr", "mrs"}, word)
+}
+
+// Shorten cuts text to at most limit characters, between words where it can,
+// and ends it with "…" if anything was cut.
+func Shorten(text string, limit int) string {
+	if utf8.RuneCountInString(text) <= limit {
+		return text
+	}
+	end := 0
+	for range limit - 1 {
+		_, size := utf8.DecodeRuneInString(text[end:])
+		end += size
+	}
+	if space := strings.LastIndexByte(text[:end+1], ' '); space > end/2 {
+		end = space
+	}
+	return strings.TrimRight(text[:end], " ,;:") + "…"
+}
