@@ -1,0 +1,28 @@
+package hooks
+
+func gemini() host {
+	settings := jsonFile{file: ".gemini/settings.json"}
+	return host{
+		name:     "gemini",
+		title:    "Gemini CLI",
+		folder:   ".gemini",
+		programs: []string{"gemini"},
+		hooks: &hookFile{
+			jsonFile: settings,
+			// Gemini counts its timeout in milliseconds.
+			handler: `{"name":"ctx","type":"command","command":"git ctx capture turn --agent gemini","timeout":10000}`,
+			events: []hookEvent{
+				{name: "SessionStart"},
+				{name: "AfterTool", matcher: "read_file|write_file|replace|ctx_push"},
+				{name: "AfterAgent"},
+			},
+		},
+		mcp: serverFile{
+			jsonFile: settings,
+			key:      "mcpServers",
+			// Gemini withholds the SSH agent from a server that does not ask for it.
+			server: `{"command":"mcp-ctx","args":[],"env":{"SSH_AUTH_SOCK":"$SSH_AUTH_SOCK"}}`,
+		},
+		approval: "start Gemini CLI at the top of the repository, and trust the folder",
+	}
+}

@@ -1,0 +1,141 @@
+package hooks
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"gitctx/plumbing/fault"
+	"gitctx/plumbing/workspace"
+)
+
+const (
+	gitTool  = "git"
+	allTools = "all"
+)
+
+// Selection narrows a call. Its zero value is what `init`, `doctor` and `detach` want.
+type Selection struct {
+	NoHooks, NoMCP bool
+	// Tools are host names, "git" or "all". With none, [Install] takes Claude
+	// Code, the hosts that it detects and git; the other calls take all.
+	Tools []string
+}
+
+type action int
+
+const (
+	inspect action = iota
+	install
+	uninstall
+)
+
+// Install wires hosts and git hooks, in place of Contexo's wiring. It is safe
+// to repeat. A file that it must leave alone is an [Entry] with a problem, not an error.
+func Install(ctx context.Context, ws *workspace.Workspace, s Selection) ([]Entry, error) {
+	return apply(ctx, ws, s, install)
+}
+
+// Uninstall takes our wiring out, with the files and folders that held nothing else.
+func Uninstall(ctx context.Context, ws *workspace.Workspace, s Selection) ([]Entry, error) {
+	return apply(ctx, ws, s, uninstall)
+}
+
+// Status reports the wiring and changes nothing.
+func Status(ctx context.Context, ws *workspace.Workspace, s Selection) ([]Entry, error) {
+	return apply(ctx, ws, s, inspect)
+}
+
+// toolNames lists the names that s.Tools may hold.
+func (s Selection) toolNames() []string {
+	var names []string
+	for _, h := range hosts() {
+		if !s.NoMCP || h.hooks != nil {
+			names = append(names, h.name)
+		}
+	}
+	if !s.NoHooks {
+		names = append(names, gitTool)
+	}
+	return append(names, allTools)
+}
+
+func (s Selection) check() error {
+	known := s.toolNames()
+	for _, tool := range s.Tools {
+		if !slices.Contains(known, tool) {
+			return fault.New(fault.Usage, "use --tool with one of: "+strings.Join(known, ", "), "nothing to wire for the tool %q", tool)
+		}
+	}
+	return nil
+}
+
+func (s Selection) takes(tool string, byDefault bool) bool {
+	return len(s.Tools) == 0 && byDefault || slices.Contains(s.Tools, tool) || slices.Contains(s.Tools, allTools)
+}
+
+func apply(ctx context.Context, ws *workspace.Workspace, s Selection, act action) ([]Entry, error) {
+	if err := s.check(); err != nil {
+		return nil, err
+	}
+	site, err := openSite(ctx, ws)
+	if err != nil {
+		return nil, err
+	}
+	var entries []Entry
+	for _, h := range hosts() {
+		detected := h.wiredByDefault(ws.Root)
+		if !s.takes(h.name, detected || act != install) {
+			continue
+		}
+		wire := func(part Part, w wiring) {
+			entry := site.wire(Entry{Tool: h.name, Part: part, Path: w.path(), Expected: detected && act != uninstall}, w, act)
+			if act == install && entry.Changed {
+				entry.Approval = h.approval
+			}
+			entries = append(entries, entry)
+		}
+		if !s.NoMCP {
+			wire(MCP, h.mcp)
+		}
+		if !s.NoHooks && h.hooks != nil {
+			wire(Hooks, h.hooks)
+		}
+	}
+	if !s.NoHooks && s.takes(gitTool, true) {
+		entries = append(entries, site.wireGitHooks(ctx, act)...)
+	}
+	if act == inspect {
+		return entries, nil
+	}
+	return entries, site.saveBlanks()
+}
+
+// Guide tells how to wire one host's MCP server by hand.
+type Guide struct {
+	Tool     string `json:"tool"`
+	Title    string `json:"title"`
+	Path     string `json:"path"`
+	Content  string `json:"content"`
+	Approval string `json:"approval,omitempty"`
+}
+
+// Guides gives the guide of each named host, or of all.
+func Guides(tools []string) ([]Guide, error) {
+	s := Selection{NoHooks: true, Tools: tools}
+	if err := s.check(); err != nil {
+		return nil, err
+	}
+	var guides []Guide
+	for _, h := range hosts() {
+		if !s.takes(h.name, true) {
+			continue
+		}
+		content, err := h.mcp.install(nil, blanks{})
+		if err != nil {
+			return nil, err
+		}
+		guides = append(guides, Guide{Tool: h.name, Title: h.title, Path: h.mcp.path(), Content: string(content), Approval: h.approval})
+	}
+	return guides, nil
+}

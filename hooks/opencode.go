@@ -1,0 +1,13 @@
+package hooks
+
+func opencode() host {
+	return host{
+		name:  "opencode",
+		title: "OpenCode",
+		mcp: serverFile{
+			jsonFile: jsonFile{file: "opencode.json"},
+			key:      "mcp",
+			server:   `{"type":"local","command":["mcp-ctx"],"enabled":true}`,
+		},
+	}
+}

@@ -1,0 +1,211 @@
+package hooks
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"gitctx/plumbing/atomicfile"
+	"gitctx/plumbing/workspace"
+)
+
+// wiring is our entries in one of a host's files. Nil content is a file that does not exist.
+type wiring interface {
+	path() string
+	// inspect also says why the host would ignore the file, if it would.
+	inspect(content []byte) (state State, ignored string, err error)
+	install(content []byte, found blanks) ([]byte, error)
+	uninstall(content []byte, found blanks) ([]byte, error)
+}
+
+// blanks holds the empty things that an install found and filled, by JSON
+// pointer or by one of the keys below. Uninstall puts these back and deletes
+// whatever else it empties, so it needs no record in a teammate's clone.
+type blanks map[string]string
+
+const (
+	blankFile   = "file"
+	blankFolder = "folder"
+)
+
+// site is a work tree whose wiring is being read or changed.
+type site struct {
+	*workspace.Workspace
+	commonDir  string
+	hooksDir   string
+	blanksFile string
+	blanks     map[string]blanks // by the path that an entry shows
+}
+
+func openSite(ctx context.Context, ws *workspace.Workspace) (*site, error) {
+	out, err := ws.Host.Line(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir", "--git-path", "hooks", "--git-path", "ctx-wiring.json")
+	if err != nil {
+		return nil, err
+	}
+	paths := strings.Split(filepath.FromSlash(out), "\n")
+	if len(paths) != 3 {
+		return nil, fmt.Errorf("git cannot locate the hooks of %s", ws.Root)
+	}
+	s := &site{Workspace: ws, commonDir: paths[0], hooksDir: paths[1], blanksFile: paths[2]}
+	// Without the record, uninstall only prunes a little more.
+	if data, err := os.ReadFile(s.blanksFile); err != nil || json.Unmarshal(data, &s.blanks) != nil || s.blanks == nil {
+		s.blanks = map[string]blanks{}
+	}
+	return s, nil
+}
+
+func (s *site) blanksOf(path string) blanks {
+	path = s.shown(path)
+	if s.blanks[path] == nil {
+		s.blanks[path] = blanks{}
+	}
+	return s.blanks[path]
+}
+
+func (s *site) saveBlanks() error {
+	maps.DeleteFunc(s.blanks, func(_ string, b blanks) bool { return len(b) == 0 })
+	if len(s.blanks) == 0 {
+		return os.RemoveAll(s.blanksFile)
+	}
+	data, err := json.Marshal(s.blanks)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(s.blanksFile, data, 0o644)
+}
+
+// shown is path relative to the work tree, when it is inside.
+func (s *site) shown(path string) string {
+	if relative, ok := within(s.Root, path); ok {
+		return relative
+	}
+	return path
+}
+
+// within gives path relative to dir, with forward slashes, if it is inside.
+func within(dir, path string) (string, bool) {
+	relative, err := filepath.Rel(dir, path)
+	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
+}
+
+func (s *site) wire(entry Entry, w wiring, act action) Entry {
+	path := filepath.Join(s.Root, w.path())
+	before, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return entry.failed(errors.Unwrap(err))
+	}
+	after, found := before, s.blanksOf(path)
+	switch act {
+	case install:
+		after, err = installInto(w, before, found)
+	case uninstall:
+		after, err = uninstallFrom(w, before, found)
+	case inspect:
+		err = nil
+	}
+	if err == nil && !bytes.Equal(before, after) {
+		err = s.write(path, after, 0o644)
+		entry.Changed = err == nil
+	}
+	var ignored string
+	if err == nil {
+		entry.State, ignored, err = w.inspect(unlessBlank(after))
+	}
+	if err != nil {
+		return entry.failed(err)
+	}
+	if ignored != "" && entry.State == Installed {
+		entry.Problem, entry.Fix = entry.Path+" "+ignored, "take them out of the file"
+	}
+	return entry.diagnosed()
+}
+
+func unlessBlank(content []byte) []byte {
+	if len(bytes.Trim(content, "\uFEFF \t\r\n")) == 0 {
+		return nil
+	}
+	return content
+}
+
+func installInto(w wiring, content []byte, found blanks) ([]byte, error) {
+	switch {
+	case content == nil:
+		clear(found)
+	case unlessBlank(content) == nil:
+		found[blankFile] = string(content)
+	}
+	return w.install(unlessBlank(content), found)
+}
+
+func uninstallFrom(w wiring, content []byte, found blanks) ([]byte, error) {
+	if unlessBlank(content) == nil {
+		return content, nil
+	}
+	rest, err := w.uninstall(content, found)
+	if original, ok := found[blankFile]; ok && rest == nil && err == nil {
+		delete(found, blankFile)
+		return []byte(original), nil
+	}
+	return rest, err
+}
+
+// write replaces a file through any symlink, keeping its mode. Nil content removes it.
+func (s *site) write(path string, content []byte, perm fs.FileMode) error {
+	target, err := filepath.EvalSymlinks(path)
+	switch {
+	case err != nil && exists(path):
+		return errors.New("it is a link to a file that is missing")
+	case err != nil:
+		return s.create(path, content, perm)
+	case content == nil && !isLink(path):
+		return s.remove(path)
+	case content == nil && filepath.Ext(path) == ".json":
+		content = []byte("{}\n")
+	}
+	info, err := os.Stat(target)
+	if err != nil {
+		return err
+	}
+	if err := atomicfile.Write(target, content, info.Mode().Perm()); err != nil {
+		return err
+	}
+	return os.Chmod(target, info.Mode().Perm()) // the umask applied to the new file
+}
+
+func (s *site) create(path string, content []byte, perm fs.FileMode) error {
+	folder := filepath.Dir(path)
+	if names, err := os.ReadDir(folder); err == nil && len(names) == 0 {
+		s.blanksOf(folder)[blankFolder] = ""
+	}
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, content, perm)
+}
+
+func (s *site) remove(path string) error {
+	if err := os.Remove(path); err != nil {
+		return err
+	}
+	folder := filepath.Dir(path)
+	if names, err := os.ReadDir(folder); err != nil || len(names) > 0 || isLink(folder) {
+		return err
+	}
+	if found := s.blanksOf(folder); len(found) > 0 {
+		clear(found)
+		return nil
+	}
+	return os.Remove(folder)
+}
+
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
+}
