@@ -76,3 +76,14 @@ func (r Runner) WithSettings(settings Settings) Runner {
 	}
 	return r.WithEnv(pairs...)
 }
+
+// All gives every value of key, in order.
+func (s Settings) All(key string) []string {
+	var values []string
+	for _, setting := range s {
+		if setting.Key == key {
+			values = append(values, setting.Value)
+		}
+	}
+	return values
+}

@@ -24,6 +24,9 @@ const (
 // Types lists every kind, in the order that listings use.
 var Types = []Type{Concept, Entity, Analysis, Source}
 
+// TypesByFolder lists every kind in the order of [Ref.Compare].
+var TypesByFolder = []Type{Source, Analysis, Concept, Entity}
+
 // ParseType checks a type that came from outside.
 func ParseType(name string) (Type, error) {
 	if Type(name).Dir() == "" {

@@ -15,12 +15,15 @@ var StoreSettings = gitcmd.Settings{
 	{Key: "core.hookspath", Value: os.DevNull},
 	{Key: "core.autocrlf", Value: "false"},
 	{Key: "core.fsmonitor", Value: "false"},
+	{Key: "core.filemode", Value: "false"},
 	{Key: "core.splitindex", Value: "false"},
 	{Key: "core.sparsecheckout", Value: "false"},
 	// A reflog would keep purged commits alive.
 	{Key: "core.logallrefupdates", Value: "false"},
 	{Key: "log.showsignature", Value: "false"},
 	{Key: "fetch.writecommitgraph", Value: "false"},
+	// go-git can miss a ref while it is being packed.
+	{Key: "gc.packrefs", Value: "false"},
 	{Key: "gc.cruftpacks", Value: "true"},
 	{Key: "gc.pruneexpire", Value: "1.day.ago"},
 }

@@ -13,7 +13,7 @@ import (
 // own record, a record and a name for each entry, then a checksum.
 const (
 	cacheSeed  = 1 // changes with the layout, so that an older file fails its checksum
-	recordSize = 4*8 + 3*4 + 2
+	recordSize = 4*8 + 3*4 + 1
 	hashSize   = 20
 )
 
@@ -62,20 +62,19 @@ func appendRecord(data []byte, s Stat, trusted bool) []byte {
 	for _, n := range [...]uint32{s.Device, s.UID, s.GID} {
 		data = order.AppendUint32(data, n)
 	}
-	return append(data, flag(s.Executable), flag(trusted))
+	return append(data, flag(trusted))
 }
 
 func decodeRecord(data []byte) (s Stat, trusted bool) {
 	return Stat{
-		Size:       int64(order.Uint64(data)),
-		Modified:   int64(order.Uint64(data[8:])),
-		Changed:    int64(order.Uint64(data[16:])),
-		Inode:      order.Uint64(data[24:]),
-		Device:     order.Uint32(data[32:]),
-		UID:        order.Uint32(data[36:]),
-		GID:        order.Uint32(data[40:]),
-		Executable: data[44] == 1,
-	}, data[45] == 1
+		Size:     int64(order.Uint64(data)),
+		Modified: int64(order.Uint64(data[8:])),
+		Changed:  int64(order.Uint64(data[16:])),
+		Inode:    order.Uint64(data[24:]),
+		Device:   order.Uint32(data[32:]),
+		UID:      order.Uint32(data[36:]),
+		GID:      order.Uint32(data[40:]),
+	}, data[44] == 1
 }
 
 func flag(set bool) byte {

@@ -22,7 +22,6 @@ type Stat struct {
 	Size, Modified, Changed int64 // times in nanoseconds
 	Inode                   uint64
 	Device, UID, GID        uint32
-	Executable              bool
 }
 
 // settled reports whether any later write must change the file's times. Within

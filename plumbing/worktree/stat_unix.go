@@ -27,6 +27,6 @@ func fstatat(dir int, name string) (Stat, fs.FileMode, error) {
 	}
 	return Stat{
 		Size: s.Size, Modified: s.Mtim.Nano(), Changed: s.Ctim.Nano(),
-		Inode: s.Ino, Device: uint32(s.Dev), UID: s.Uid, GID: s.Gid, Executable: s.Mode&0o100 != 0,
+		Inode: s.Ino, Device: uint32(s.Dev), UID: s.Uid, GID: s.Gid,
 	}, mode, nil
 }

@@ -72,7 +72,7 @@ type Tree struct {
 // New does no I/O.
 func New(ws *workspace.Workspace) *Tree {
 	t := &Tree{ws: ws}
-	for _, kind := range []page.Type{page.Source, page.Analysis, page.Concept, page.Entity} {
+	for _, kind := range page.TypesByFolder {
 		t.folders = append(t.folders, &folder{
 			kind:      kind,
 			dir:       filepath.Join(ws.Dir, filepath.FromSlash(kind.Dir())),

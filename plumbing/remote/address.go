@@ -1,0 +1,87 @@
+package remote
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"gitctx/plumbing/gitcmd"
+	"gitctx/plumbing/store"
+	"gitctx/plumbing/workspace"
+)
+
+type address struct{ fetch, push string }
+
+// resolve turns a remote's name, a URL or a path into what git can call from the store.
+func resolve(ctx context.Context, ws *workspace.Workspace, host gitcmd.Settings, remote string) (address, error) {
+	if remote == "" {
+		dir, err := EmbeddedDir(ctx, ws)
+		return address{fetch: dir}, err
+	}
+	absolute := func(url string) string {
+		if IsPath(url) && !filepath.IsAbs(url) {
+			return filepath.Join(filepath.Dir(ws.Dir), url)
+		}
+		return url
+	}
+	urls, pushURLs := host.All("remote."+remote+".url"), host.All("remote."+remote+".pushurl")
+	if len(urls) == 0 {
+		return address{fetch: absolute(remote)}, nil
+	}
+	a := address{fetch: absolute(urls[0])}
+	// Several push addresses are mirrors of the code, which nobody chose for pages.
+	if len(pushURLs) == 1 {
+		a.push = absolute(pushURLs[0])
+	}
+	return a, nil
+}
+
+// EmbeddedDir is the bare repository that stands in for a server.
+func EmbeddedDir(ctx context.Context, ws *workspace.Workspace) (string, error) {
+	common, err := ws.CommonDir(ctx)
+	return filepath.Join(common, "contexo.git"), err
+}
+
+// CreateEmbedded makes the embedded remote, unless it exists.
+func CreateEmbedded(ctx context.Context, ws *workspace.Workspace) error {
+	dir, err := EmbeddedDir(ctx, ws)
+	if err == nil {
+		err = os.MkdirAll(dir, 0o755)
+	}
+	if err == nil {
+		err = store.InitRepository(ctx, dir, "--bare")
+	}
+	if err == nil {
+		// The user's global hooks are meant for code.
+		_, err = gitcmd.In(dir).Run(ctx, "config", "--file", "config", "core.hooksPath", os.DevNull)
+	}
+	return err
+}
+
+// IsPath applies git's rule: with no colon before the first slash, it is a path.
+func IsPath(url string) bool {
+	colon, slash := strings.IndexByte(url, ':'), strings.IndexByte(url, '/')
+	return colon < 0 || slash >= 0 && slash < colon || filepath.VolumeName(url) != ""
+}
+
+var credentials = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b((?:https?|ftps?)://)[^/\s]*@|(://[^/\s:@]*):[^/\s]*(@)`)
+})
+
+// WithoutCredentials cleans every URL in text. An SSH user name is no secret;
+// an HTTP one can be a token.
+func WithoutCredentials(text string) string {
+	if !strings.Contains(text, "@") {
+		return text
+	}
+	return credentials().ReplaceAllString(text, "$1$2$3")
+}
+
+func repoName(url string) string {
+	url = strings.TrimSuffix(strings.TrimRight(filepath.ToSlash(WithoutCredentials(url)), "/"), ".git")
+	url = strings.TrimRight(url, "/")
+	return url[strings.LastIndexAny(url, "/:")+1:]
+}

@@ -1,0 +1,182 @@
+// Package remote is the server: one ref of one git remote. It fetches and
+// compare-and-swaps that ref with the git program, and explains failures.
+package remote
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"gitctx/plumbing/gitcmd"
+	"gitctx/plumbing/store"
+	"gitctx/plumbing/workspace"
+)
+
+// Info describes the server to people. It holds no credentials.
+type Info struct {
+	URL  string `json:"url"`
+	Ref  string `json:"ref"`
+	Repo string `json:"repo"`
+	// Embedded is the remote inside the host's git directory, which nobody else can see.
+	Embedded bool `json:"embedded"`
+}
+
+// Source identifies the server in the ledger.
+func (i Info) Source() string {
+	if i.Embedded {
+		return "embedded " + i.Ref
+	}
+	return i.URL + " " + i.Ref
+}
+
+// Remote is a server that can be called.
+type Remote struct {
+	Info
+	store   *store.Store
+	gitDir  string
+	git     gitcmd.Runner
+	network gitcmd.Network
+}
+
+// name is the remote that each call defines, in its environment.
+const name = "contexo"
+
+// Open resolves config against the host's remotes. It makes no connection.
+func Open(ctx context.Context, ws *workspace.Workspace, s *store.Store, config workspace.Config, attendance gitcmd.Attendance) (*Remote, error) {
+	host, err := ws.Settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	address, err := resolve(ctx, ws, host, config.Remote)
+	if err != nil {
+		return nil, err
+	}
+	r := &Remote{
+		Info:    Info{URL: WithoutCredentials(address.fetch), Ref: config.Ref, Repo: repoName(address.fetch), Embedded: config.Remote == ""},
+		store:   s,
+		gitDir:  ws.GitDir(),
+		network: gitcmd.Network{Attendance: attendance, Patience: patience(config, attendance)},
+	}
+	if r.Embedded {
+		r.Repo = filepath.Base(filepath.Dir(ws.Dir))
+	}
+	settings := gitcmd.Settings{
+		{Key: "remote." + name + ".url", Value: address.fetch},
+		// With this, a push updates our record of the server's tip too.
+		{Key: "remote." + name + ".fetch", Value: "+" + r.Ref + ":" + store.ServerRef},
+		{Key: headerKey(host, address.fetch), Value: "X-Contexo-Client: " + workspace.Client(ctx)},
+		{Key: "push.negotiate", Value: "false"},
+		{Key: "advice.fetchshowforcedupdates", Value: "false"},
+	}
+	if address.push != "" {
+		settings = append(settings, gitcmd.Setting{Key: "remote." + name + ".pushurl", Value: address.push})
+	}
+	r.git, err = ws.StoreGitAsUser(ctx, settings...)
+	return r, err
+}
+
+// headerKey picks a key that git will not pass over: once a header is set for
+// a URL, it ignores those set for all.
+func headerKey(host gitcmd.Settings, url string) string {
+	key := "http.extraheader"
+	for _, s := range host {
+		if prefix, ok := strings.CutSuffix(s.Key, ".extraheader"); ok && len(s.Key) > len(key) && strings.HasPrefix("http."+url, prefix) {
+			key = s.Key
+		}
+	}
+	return key
+}
+
+func patience(config workspace.Config, attendance gitcmd.Attendance) time.Duration {
+	seconds := 20
+	if attendance == gitcmd.Interactive {
+		seconds = 60 // someone may be typing a password
+	}
+	fromEnvironment, _ := strconv.Atoi(os.Getenv("CONTEXO_TIMEOUT"))
+	return time.Duration(cmp.Or(max(fromEnvironment, 0), max(config.Timeout, 0), seconds)) * time.Second
+}
+
+// Fetch brings what is new, and returns the server's tip: zero if it has no such ref.
+func (r *Remote) Fetch(ctx context.Context) (plumbing.Hash, error) {
+	err := r.FetchRefs(ctx, "+"+r.Ref+":"+store.ServerRef)
+	// Another of our processes may be fetching too, or was killed doing so.
+	for attempt := 0; attempt < 8 && mentions(err, store.ServerRef); attempt++ {
+		store.ClearStaleLocks(r.gitDir, store.ServerRef)
+		err = r.FetchRefs(ctx, "+"+r.Ref+":"+store.ServerRef)
+	}
+	objects := r.store.Objects()
+	defer objects.Close()
+	tip, readErr := objects.Ref(store.ServerRef)
+	switch {
+	case !mentions(err, "couldn't find remote ref"):
+		return tip, cmp.Or(err, readErr)
+	case tip.IsZero():
+		return tip, nil
+	}
+	return plumbing.ZeroHash, r.store.SetRefs(ctx, store.RefUpdate{Name: store.ServerRef})
+}
+
+// FetchRefs fetches refspecs into the store, and drops local refs that a
+// pattern no longer matches on the server.
+func (r *Remote) FetchRefs(ctx context.Context, refspecs ...string) error {
+	prune := "--no-prune"
+	if strings.Contains(refspecs[0], "*") {
+		prune = "--prune"
+	}
+	_, err := r.call(ctx, "fetch from", slices.Concat([]string{
+		"fetch", "--progress", prune, "--no-tags", "--no-auto-gc", "--no-write-fetch-head", "--no-recurse-submodules",
+		"--no-show-forced-updates", "--refmap=", name,
+	}, refspecs)...)
+	return err
+}
+
+// List asks the server for its refs that match the patterns, and fetches nothing.
+func (r *Remote) List(ctx context.Context, patterns ...string) (map[string]plumbing.Hash, error) {
+	out, err := r.call(ctx, "reach", append([]string{"ls-remote", name}, patterns...)...)
+	refs := map[string]plumbing.Hash{}
+	for line := range strings.Lines(string(out)) {
+		if hash, ref, ok := strings.Cut(strings.TrimSpace(line), "\t"); ok {
+			refs[ref] = plumbing.NewHash(hash)
+		}
+	}
+	return refs, err
+}
+
+// Tip asks the server where its ref points: zero if it has none.
+func (r *Remote) Tip(ctx context.Context) (plumbing.Hash, error) {
+	refs, err := r.List(ctx, r.Ref)
+	return refs[r.Ref], err
+}
+
+// Swap sets a ref on the server to commit, if it still has the expected value
+// (zero for none). A zero commit deletes the ref.
+func (r *Remote) Swap(ctx context.Context, ref string, expected, commit plumbing.Hash) error {
+	text := func(hash plumbing.Hash) string {
+		if hash.IsZero() {
+			return ""
+		}
+		return hash.String()
+	}
+	if r.Embedded {
+		store.ClearStaleLocks(r.URL, ref)
+	}
+	_, err := r.call(ctx, "push to", "push", "--progress", "--no-verify", "--no-follow-tags", "--no-signed", "--no-recurse-submodules",
+		"--force-with-lease="+ref+":"+text(expected), name, text(commit)+":"+ref)
+	return err
+}
+
+func (r *Remote) call(ctx context.Context, action string, args ...string) ([]byte, error) {
+	out, err := r.git.Call(ctx, r.network, args...)
+	if err != nil {
+		return out, r.explain(fmt.Sprintf("cannot %s %s", action, r.URL), err)
+	}
+	return out, nil
+}

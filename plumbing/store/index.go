@@ -1,0 +1,44 @@
+package store
+
+import (
+	"bytes"
+	"path/filepath"
+	"time"
+
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+	"github.com/go-git/go-git/v5/plumbing/format/index"
+	"github.com/go-git/go-git/v5/plumbing/object"
+
+	"gitctx/plumbing/atomicfile"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/worktree"
+)
+
+// WriteIndex makes git's index match Head, so that `git status` and `git diff`
+// in the store show exactly what is unpushed. We never read it.
+func (v *View) WriteIndex(files *worktree.Snapshot) error {
+	idx := &index.Index{Version: 3, Entries: make([]*index.Entry, 0, len(files.Files))}
+	err := v.walkTree("", v.HeadPages.root, func(dir string, e object.TreeEntry) {
+		entry := &index.Entry{Name: dir + e.Name, Hash: e.Hash, Mode: e.Mode}
+		idx.Entries = append(idx.Entries, entry)
+		ref, err := page.ParsePath(entry.Name)
+		isFile := e.Mode == filemode.Regular || e.Mode == filemode.Executable
+		if err != nil || !isFile || v.Entries[ref].Withheld != "" {
+			// Never written to disk, so git must not miss it.
+			entry.SkipWorktree = true
+		} else if file, ok := files.Find(ref); ok && file.Blob == e.Hash {
+			// With the file's times, git need not read it.
+			s := file.Stat
+			entry.CreatedAt, entry.ModifiedAt = time.Unix(0, max(s.Changed, 0)), time.Unix(0, max(s.Modified, 0))
+			entry.Dev, entry.Inode, entry.UID, entry.GID, entry.Size = s.Device, uint32(s.Inode), s.UID, s.GID, uint32(s.Size)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	encoded := bytes.NewBuffer(make([]byte, 0, 128*len(idx.Entries)))
+	if err := index.NewEncoder(encoded).Encode(idx); err != nil {
+		return err
+	}
+	return atomicfile.Write(filepath.Join(v.store.ws.GitDir(), "index"), encoded.Bytes(), 0o644)
+}

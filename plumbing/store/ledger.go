@@ -1,0 +1,192 @@
+package store
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"gitctx/plumbing/fault"
+	"gitctx/plumbing/page"
+)
+
+// Ledger says which server version each page file is based on. With the files,
+// it is the whole truth: HEAD, git's index and state.json only mirror it.
+type Ledger struct {
+	// Source names the remote and ref that Head came from.
+	Source string
+	// Head is the last server commit applied.
+	Head plumbing.Hash
+	// LastPull is the server commit of the last pull.
+	LastPull plumbing.Hash
+	// Epoch counts the times that Head left its own history.
+	Epoch int
+	// Stranded means that the remote has been changed to an empty one, which
+	// has none of Head's pages.
+	Stranded bool
+	// Entries holds the exceptions. Any other page is based on Head's version.
+	Entries map[page.Ref]Entry
+}
+
+// Entry is the standing of one page.
+type Entry struct {
+	// Base is the version that the file is based on; zero for a new page.
+	Base plumbing.Hash
+	// Orphaned means that the server's history may no longer have Base.
+	Orphaned bool
+	// Conflict means that the file and Head's version cannot be merged.
+	Conflict bool
+	// Shown is set once an agent has been shown that conflict.
+	Shown Shown
+	// Removed is a pending `rm`, or with MovedTo a pending `mv`.
+	Removed bool
+	MovedTo page.Ref
+	// Withheld says why Head's version could not be written to disk.
+	Withheld string
+}
+
+// Shown is the two sides of a conflict as an agent saw them.
+type Shown struct {
+	Mine, Theirs plumbing.Hash
+}
+
+// Refs lists the pages that have an entry, in order.
+func (l *Ledger) Refs() []page.Ref {
+	return slices.SortedFunc(maps.Keys(l.Entries), page.Ref.Compare)
+}
+
+func (l Ledger) clone() Ledger {
+	l.Entries = maps.Clone(l.Entries)
+	return l
+}
+
+func (l *Ledger) equal(other *Ledger) bool {
+	return l.Source == other.Source && l.Head == other.Head && l.LastPull == other.LastPull &&
+		l.Epoch == other.Epoch && l.Stranded == other.Stranded && maps.Equal(l.Entries, other.Entries)
+}
+
+// ledgerFormat is the version of the stored forms below, and of the journal.
+const ledgerFormat = 1
+
+type ledgerRecord struct {
+	Format   int                    `json:"format"`
+	Source   string                 `json:"source"`
+	Head     hexHash                `json:"head,omitzero"`
+	LastPull hexHash                `json:"last_pull,omitzero"`
+	Epoch    int                    `json:"epoch,omitzero"`
+	Stranded bool                   `json:"stranded,omitzero"`
+	Entries  map[refKey]entryRecord `json:"entries,omitempty"`
+}
+
+type entryRecord struct {
+	Base        hexHash `json:"base,omitzero"`
+	Orphaned    bool    `json:"orphaned,omitzero"`
+	Conflict    bool    `json:"conflict,omitzero"`
+	ShownMine   hexHash `json:"shown_mine,omitzero"`
+	ShownTheirs hexHash `json:"shown_theirs,omitzero"`
+	Removed     bool    `json:"removed,omitzero"`
+	MovedTo     refKey  `json:"moved_to,omitzero"`
+	Withheld    string  `json:"withheld,omitzero"`
+}
+
+func (e Entry) record() entryRecord {
+	return entryRecord{
+		Base: hexHash(e.Base), Orphaned: e.Orphaned, Conflict: e.Conflict,
+		ShownMine: hexHash(e.Shown.Mine), ShownTheirs: hexHash(e.Shown.Theirs),
+		Removed: e.Removed, MovedTo: refKey(e.MovedTo), Withheld: e.Withheld,
+	}
+}
+
+func (r entryRecord) entry() Entry {
+	return Entry{
+		Base: plumbing.Hash(r.Base), Orphaned: r.Orphaned, Conflict: r.Conflict,
+		Shown:   Shown{Mine: plumbing.Hash(r.ShownMine), Theirs: plumbing.Hash(r.ShownTheirs)},
+		Removed: r.Removed, MovedTo: page.Ref(r.MovedTo), Withheld: r.Withheld,
+	}
+}
+
+func (l *Ledger) record() ledgerRecord {
+	r := ledgerRecord{
+		Format: ledgerFormat, Source: l.Source, Head: hexHash(l.Head), LastPull: hexHash(l.LastPull),
+		Epoch: l.Epoch, Stranded: l.Stranded, Entries: make(map[refKey]entryRecord, len(l.Entries)),
+	}
+	for ref, e := range l.Entries {
+		r.Entries[refKey(ref)] = e.record()
+	}
+	return r
+}
+
+func (r *ledgerRecord) ledger() (Ledger, error) {
+	if r.Format > ledgerFormat {
+		return Ledger{}, fault.New(fault.Failed, "upgrade git-ctx", "the store has format %d, and this release reads up to %d", r.Format, ledgerFormat)
+	}
+	l := Ledger{
+		Source: r.Source, Head: plumbing.Hash(r.Head), LastPull: plumbing.Hash(r.LastPull),
+		Epoch: r.Epoch, Stranded: r.Stranded, Entries: make(map[page.Ref]Entry, len(r.Entries)),
+	}
+	for ref, e := range r.Entries {
+		l.Entries[page.Ref(ref)] = e.entry()
+	}
+	return l, nil
+}
+
+// readLedger decodes the message of the commit that [LedgerRef] names.
+func (o *Objects) readLedger(id plumbing.Hash) (Ledger, error) {
+	var record ledgerRecord
+	if !id.IsZero() {
+		commit, err := o.Commit(id)
+		if err != nil {
+			return Ledger{}, err
+		}
+		if err := json.Unmarshal([]byte(commit.Message), &record); err != nil {
+			return Ledger{}, fault.New(fault.Failed, "run `git ctx doctor`", "read %s: %w", LedgerRef, err)
+		}
+	}
+	return record.ledger()
+}
+
+// writeLedger stores l. The commit's parent and tree keep every version that it
+// names safe from gc.
+func (o *Objects) writeLedger(l *Ledger) (plumbing.Hash, error) {
+	var pins []FileEdit
+	for _, e := range l.Entries {
+		for _, blob := range []plumbing.Hash{e.Base, e.Shown.Mine, e.Shown.Theirs} {
+			if !blob.IsZero() {
+				pins = append(pins, FileEdit{Path: "pinned/" + blob.String(), Blob: blob})
+			}
+		}
+	}
+	tree, err := o.EditTree(plumbing.ZeroHash, pins...)
+	if err != nil {
+		return plumbing.ZeroHash, err
+	}
+	message, err := json.Marshal(l.record())
+	if err != nil {
+		return plumbing.ZeroHash, err
+	}
+	return o.writeRecord(tree, l.Head, string(message))
+}
+
+type hexHash plumbing.Hash
+
+func (h hexHash) MarshalText() ([]byte, error) { return []byte(plumbing.Hash(h).String()), nil }
+
+func (h *hexHash) UnmarshalText(text []byte) error {
+	if !plumbing.IsHash(string(text)) {
+		return fmt.Errorf("invalid object name %q", text)
+	}
+	*h = hexHash(plumbing.NewHash(string(text)))
+	return nil
+}
+
+type refKey page.Ref
+
+func (k refKey) MarshalText() ([]byte, error) { return []byte(page.Ref(k).Path()), nil }
+
+func (k *refKey) UnmarshalText(text []byte) error {
+	ref, err := page.ParsePath(string(text))
+	*k = refKey(ref)
+	return err
+}

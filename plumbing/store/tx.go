@@ -1,0 +1,135 @@
+package store
+
+import (
+	"context"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/worktree"
+)
+
+// Tx gathers changes to the ledger and the page files. Nothing happens on disk
+// until the function given to [Store.Update] returns.
+type Tx struct {
+	*View
+	edits []edit
+	keeps []Local
+}
+
+// edit is one change to a file. It is stored in the journal.
+type edit struct {
+	Ref      refKey  `json:"path"`
+	Expected hexHash `json:"expected,omitzero"`
+	Blob     hexHash `json:"blob,omitzero"` // zero removes the file
+	// Unpushed content exists nowhere else, so it must reach the disk.
+	Unpushed bool `json:"unpushed,omitzero"`
+	// Fallback is the page's standing if the file cannot be changed.
+	Fallback entryRecord `json:"fallback,omitzero"`
+
+	data []byte
+}
+
+// Failure is a file that could not be changed. Its page keeps its old standing.
+type Failure struct {
+	Ref page.Ref
+	Err error
+}
+
+// Update runs change and applies what it gathered; the caller holds the
+// [Store.Lock]. If the process dies part-way, the next Update finishes the job.
+func (s *Store) Update(ctx context.Context, change func(*Tx) error, progress func(done, total int)) ([]Failure, error) {
+	if err := s.recover(ctx, progress); err != nil {
+		return nil, err
+	}
+	view, err := s.View()
+	if err != nil {
+		return nil, err
+	}
+	defer view.Close()
+	before := view.clone()
+	tx := &Tx{View: view}
+	if err := change(tx); err != nil {
+		return nil, err
+	}
+	if err := tx.dropOrdinaryEntries(); err != nil {
+		return nil, err
+	}
+	if err := tx.keep(ctx, tx.keeps); err != nil {
+		return nil, err
+	}
+	if len(tx.edits) == 0 || len(tx.edits) == 1 && tx.equal(&before) {
+		return tx.apply(ctx, &before, progress)
+	}
+	if err := tx.writeJournal(); err != nil {
+		return nil, err
+	}
+	return tx.applyJournaled(ctx, &before, progress)
+}
+
+// MoveHead makes commit the Head, and leaves every page on the base that it
+// had: those that differ now have an entry. It returns the commit's new strays.
+func (tx *Tx) MoveHead(commit plumbing.Hash) ([]worktree.Stray, error) {
+	pages, err := tx.Pages(commit)
+	if err != nil {
+		return nil, err
+	}
+	changes, strays, err := pages.Since(tx.HeadPages)
+	if err != nil {
+		return nil, err
+	}
+	for _, change := range changes {
+		if _, ok := tx.Entries[change.Ref]; !ok {
+			tx.Entries[change.Ref] = Entry{Base: change.Old}
+		}
+	}
+	tx.Head, tx.HeadPages = commit, pages
+	return strays, nil
+}
+
+// Write replaces a file, as it was read, with local work. Change the page's
+// entry afterwards, so that the old one stands if the write fails.
+func (tx *Tx) Write(old Local, data []byte) error {
+	if len(data) > page.MaxSize {
+		return worktree.ErrTooLarge
+	}
+	return tx.add(old, edit{Blob: hexHash(worktree.BlobHash(data)), Unpushed: true, data: data})
+}
+
+// Checkout is [Tx.Write] for a stored version, which is written less hidden
+// characters. The zero hash removes the file.
+func (tx *Tx) Checkout(old Local, version plumbing.Hash) error {
+	return tx.add(old, edit{Blob: hexHash(version)})
+}
+
+// Keep saves a file for undo, even if the server's history has it.
+func (tx *Tx) Keep(old Local) { tx.keeps = append(tx.keeps, old) }
+
+func (tx *Tx) add(old Local, e edit) error {
+	if old.Blob == plumbing.Hash(e.Blob) {
+		return nil
+	}
+	standing, err := tx.Entry(old.Ref)
+	if err != nil {
+		return err
+	}
+	if old.Exists() && (old.Blob != standing.Base || standing.Orphaned || tx.Stranded) {
+		tx.Keep(old)
+	}
+	e.Ref, e.Expected, e.Fallback = refKey(old.Ref), hexHash(old.Blob), standing.record()
+	tx.edits = append(tx.edits, e)
+	return nil
+}
+
+func (tx *Tx) dropOrdinaryEntries() error {
+	for ref, e := range tx.Entries {
+		head, err := tx.HeadPages.Blob(ref)
+		if err != nil {
+			return err
+		}
+		if e == (Entry{Base: head}) {
+			delete(tx.Entries, ref)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,91 @@
+package store
+
+import (
+	"slices"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"gitctx/plumbing/page"
+)
+
+// View is the ledger at one moment, with the objects that it names. It needs no
+// lock, and belongs to one goroutine.
+type View struct {
+	*Objects
+	Ledger
+	// ID changes whenever the ledger does.
+	ID plumbing.Hash
+	// HeadPages is the pages of the ledger's Head.
+	HeadPages *Pages
+}
+
+// View reads the ledger. Close it.
+func (s *Store) View() (*View, error) {
+	v := &View{Objects: s.Objects()}
+	var err error
+	if v.ID, err = v.Ref(LedgerRef); err == nil {
+		v.Ledger, err = v.readLedger(v.ID)
+	}
+	if err == nil {
+		v.HeadPages, err = v.Pages(v.Head)
+	}
+	if err != nil {
+		v.Close()
+		return nil, err
+	}
+	return v, nil
+}
+
+// Entry is the standing of any page, exception or not.
+func (v *View) Entry(ref page.Ref) (Entry, error) {
+	if e, ok := v.Entries[ref]; ok {
+		return e, nil
+	}
+	base, err := v.HeadPages.Blob(ref)
+	return Entry{Base: base}, err
+}
+
+// Bases lists every page that has a base, in order.
+func (v *View) Bases() ([]Version, error) {
+	bases, _, err := v.HeadPages.All()
+	if err != nil || len(v.Entries) == 0 {
+		return bases, err
+	}
+	bases = slices.DeleteFunc(bases, func(b Version) bool {
+		_, exception := v.Entries[b.Ref]
+		return exception
+	})
+	for ref, e := range v.Entries {
+		if !e.Base.IsZero() {
+			bases = append(bases, Version{Ref: ref, Blob: e.Base})
+		}
+	}
+	slices.SortFunc(bases, func(a, b Version) int { return a.Ref.Compare(b.Ref) })
+	return bases, nil
+}
+
+// Local is a page file as it was read. A missing one has no Data and a zero Blob.
+type Local struct {
+	Ref  page.Ref
+	Data []byte
+	Blob plumbing.Hash
+}
+
+// Exists reports whether there is a file.
+func (l Local) Exists() bool { return !l.Blob.IsZero() }
+
+// Local reads a page's file.
+func (v *View) Local(ref page.Ref) (Local, error) {
+	data, blob, err := v.store.files.Peek(ref)
+	return Local{Ref: ref, Data: data, Blob: blob}, err
+}
+
+// Matches reports whether the file is the given version, but for differences
+// that count as no change.
+func (v *View) Matches(local Local, version plumbing.Hash) (bool, error) {
+	if local.Blob == version || !local.Exists() || version.IsZero() {
+		return local.Blob == version, nil
+	}
+	data, err := v.Blob(version)
+	return err == nil && page.Same(local.Ref, local.Data, data), err
+}
