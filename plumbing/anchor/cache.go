@@ -1,0 +1,159 @@
+package anchor
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"gitctx/plumbing/atomicfile"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/workspace"
+)
+
+// cacheLimit is the number of verdicts past which those not in use are dropped.
+const cacheLimit = 10_000
+
+// cache keeps each verdict with the state of what it was drawn from: the
+// anchor's files, HEAD if history was asked, and every uncommitted change if
+// the code was looked for everywhere. It is a text file, a verdict a line,
+// so that a hook can use one without decoding the rest.
+type cache struct {
+	tree    *tree
+	path    string
+	opened  time.Time
+	records map[string]string
+	stamps  map[string]string
+	edits   func() string
+}
+
+type record struct {
+	Verdict
+	Origin    string `json:"o,omitempty"` // the path that the anchor names, if the code left it
+	Roaming   bool   `json:"r,omitempty"`
+	Explained bool   `json:"x,omitempty"`
+	Basis     string `json:"b"`
+}
+
+func openCache(ctx context.Context, ws *workspace.Workspace, t *tree) *cache {
+	// Work trees share a store, and each has its own verdicts.
+	name := fmt.Sprintf("verdicts-1-%x", digestOf([]byte(ws.Root)))
+	c := &cache{tree: t, path: ws.CachePath(name), opened: time.Now(), records: map[string]string{}, stamps: map[string]string{}}
+	c.edits = sync.OnceValue(func() string { return c.stampEdits(ctx) })
+	data, _ := os.ReadFile(c.path)
+	sum, lines, _ := strings.Cut(string(data), "\n")
+	if sum != checksum(data[len(data)-len(lines):]) {
+		return c
+	}
+	for line := range strings.Lines(lines) {
+		key, value, _ := strings.Cut(line, " ")
+		c.records[key] = value
+	}
+	return c
+}
+
+func checksum(data []byte) string { return strconv.FormatUint(uint64(crc32.ChecksumIEEE(data)), 16) }
+
+func cacheKey(a page.Anchor) string {
+	return fmt.Sprintf("%x", digestOf([]byte(a.Ref+"\x00"+a.Commit+"\x00"+a.Fingerprint)))
+}
+
+func (c *cache) get(a page.Anchor, explained bool) (Verdict, bool) {
+	var r record
+	if json.Unmarshal([]byte(c.records[cacheKey(a)]), &r) != nil || explained && r.State.Stale() && !r.Explained {
+		return Verdict{}, false
+	}
+	return r.Verdict, r.Basis == c.basis(r)
+}
+
+func (c *cache) put(a page.Anchor, tr *trial, explained bool) {
+	r := record{Verdict: tr.verdict, Explained: explained && tr.verdict.State.Stale()}
+	r.Roaming = tr.roaming && (r.State != Moved || tr.target.Kind == Folder)
+	if tr.target.Path != r.Path {
+		r.Origin = tr.target.Path
+	}
+	if r.Basis = c.basis(r); r.Path != "" && !strings.Contains(r.Basis, unsettled) {
+		data, _ := json.Marshal(r)
+		c.records[cacheKey(a)] = string(data) + "\n"
+	}
+}
+
+func (c *cache) basis(r record) string {
+	basis := c.stamp(r.Path)
+	if r.Origin != "" {
+		basis += c.stamp(r.Origin)
+	}
+	if r.Roaming {
+		go c.tree.head()
+		basis += c.edits()
+	}
+	if r.Roaming || r.State != Fresh && r.State != Moved {
+		basis += c.tree.head()
+	}
+	return basis
+}
+
+// unsettled is the stamp of a file so new that another write might not change its time.
+const unsettled = "?"
+
+func (c *cache) stamp(name string) string {
+	if stamp, ok := c.stamps[name]; ok {
+		return stamp
+	}
+	stamp := "-"
+	if info, err := os.Stat(filepath.Join(c.tree.dir, filepath.FromSlash(name))); err == nil {
+		modified, tick := info.ModTime(), 20*time.Millisecond
+		if modified.Nanosecond() == 0 {
+			tick = 2 * time.Second
+		}
+		stamp = strconv.FormatInt(modified.UnixNano(), 36) + "." + strconv.FormatInt(info.Size(), 36) + " "
+		if modified.After(c.opened.Add(-tick)) {
+			stamp = unsettled
+		}
+	}
+	c.stamps[name] = stamp
+	return stamp
+}
+
+// stampEdits sums up how the working tree differs from HEAD.
+func (c *cache) stampEdits(ctx context.Context) string {
+	entries, err := c.tree.list(ctx, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules")
+	if err != nil {
+		return unsettled
+	}
+	var all []byte
+	for _, entry := range entries {
+		stamp := c.stamp(entry[min(len(entry), len("XY ")):])
+		if stamp == unsettled {
+			return unsettled
+		}
+		all = append(append(all, entry...), stamp...)
+	}
+	return fmt.Sprintf("%x ", digestOf(all))
+}
+
+// save is best effort: the last writer wins, and a lost verdict is drawn again.
+func (c *cache) save(inUse []page.Anchor) {
+	if len(c.records) > cacheLimit {
+		kept := map[string]string{}
+		for _, a := range inUse {
+			if key := cacheKey(a); c.records[key] != "" {
+				kept[key] = c.records[key]
+			}
+		}
+		c.records = kept
+	}
+	var lines []byte
+	for key, value := range c.records {
+		lines = append(append(append(lines, key...), ' '), value...)
+	}
+	if os.MkdirAll(filepath.Dir(c.path), 0o700) == nil {
+		_ = atomicfile.Write(c.path, append([]byte(checksum(lines)+"\n"), lines...), 0o600)
+	}
+}

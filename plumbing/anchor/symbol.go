@@ -1,0 +1,110 @@
+package anchor
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strings"
+)
+
+// definition is a symbol's own text. Overloads that stand together are one.
+type definition struct {
+	span  Span
+	owner string // the type that it belongs to, if any
+}
+
+// splitSymbol reads name, Type.name, Type::name, (*Type).name and name().
+func splitSymbol(symbol string) (owner, name string) {
+	if i := strings.LastIndexByte(symbol, '('); i > 0 && strings.HasSuffix(symbol, ")") {
+		symbol = symbol[:i]
+	}
+	words := append([]string{"", ""}, wordsOf(symbol)...)
+	return words[len(words)-2], words[len(words)-1]
+}
+
+// candidates lists the lines that would declare symbol, if they are no calls.
+func (s *source) candidates(symbol string) []declaration {
+	owner, name := splitSymbol(symbol)
+	if name == "" || !bytes.Contains(s.text, []byte(name)) {
+		return nil
+	}
+	o := s.nesting()
+	var found []declaration
+	for n, line := range o.lines {
+		if !bytes.Contains(line.code, []byte(name)) {
+			continue
+		}
+		d := o.declaration(n)
+		if d.name != name || d.keyword == "impl" {
+			continue
+		}
+		outer, _ := o.owner(n)
+		// Most mentions are statements in some function, and need no question to git.
+		inFunction := outer.next == '(' && !isTypeKeyword(outer.keyword)
+		statement := d.keyword == "" && inFunction && (d.next != '(' || !bytes.ContainsRune(line.code, '{'))
+		owned := owner == "" || outer.name == owner || slices.Contains(d.receiver, owner) ||
+			outer.keyword == "impl" && slices.Contains(outer.receiver, owner)
+		if owned && !statement && len(found) < 4*maxCopies {
+			found = append(found, d)
+		}
+	}
+	return found
+}
+
+func (s *source) header(d declaration) header {
+	o := s.nesting()
+	// Git's patterns refuse a line with a semicolon, as a body on the same line has.
+	code, _, _ := bytes.Cut(o.lines[d.line].code, []byte("{"))
+	indent := strings.Repeat(" ", min(o.lines[d.line].indent, 1))
+	return header{o.language.driver, indent + string(code[:min(len(code), longestHeader)])}
+}
+
+// headersFor lists what [headers.definitions] will ask git, to batch the questions.
+func (s *source) headersFor(symbol string) []header {
+	var lines []header
+	for _, d := range s.candidates(symbol) {
+		lines = append(lines, s.header(d))
+	}
+	return lines
+}
+
+// definitions finds a symbol. One that belongs to no type hides those that do,
+// and a function or type hides a variable.
+func (h headers) definitions(ctx context.Context, s *source, symbol string) ([]definition, error) {
+	if err := h.learn(ctx, s.headersFor(symbol)); err != nil {
+		return nil, err
+	}
+	var ranks [4][]definition
+	for _, d := range s.candidates(symbol) {
+		o := s.nesting()
+		outer, nested := o.owner(d.line)
+		found := definition{span: o.extent(d.line), owner: outer.name}
+		if len(d.receiver) > 0 && !nested {
+			found.owner = d.receiver[len(d.receiver)-1]
+		}
+		member, rank := isTypeKeyword(outer.keyword), 0
+		switch {
+		case h[s.header(d)] && (d.keyword != "" || d.next == '(' && o.hasBody(d.line)):
+		// Git's patterns pass over constructors, abstract methods, aliases and values.
+		case member && d.next == '(', !nested && d.keyword != "":
+		case (member || !nested) && len(d.receiver) == 0 && (d.keyword != "" || d.next != '('):
+			rank = 2
+		default:
+			continue
+		}
+		if found.owner != "" {
+			rank++
+		}
+		if n := len(ranks[rank]) - 1; n >= 0 && ranks[rank][n].owner == found.owner && o.adjacent(ranks[rank][n].span, found.span) {
+			ranks[rank][n].span.End = found.span.End
+		} else {
+			ranks[rank] = append(ranks[rank], found)
+		}
+	}
+	for _, found := range ranks {
+		if len(found) > 0 {
+			return found, nil
+		}
+	}
+	return nil, nil
+}

@@ -1,0 +1,135 @@
+package anchor
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+
+	"gitctx/plumbing/gitcmd"
+	"gitctx/plumbing/workspace"
+)
+
+// maxFileSize is the largest file whose content is read.
+const maxFileSize = 16 << 20
+
+var (
+	errMissing  = errors.New("no such file in the working tree")
+	errIsFolder = errors.New("it is a folder")
+)
+
+// tree is the host's working tree, for the length of one operation.
+type tree struct {
+	dir     string
+	root    *os.Root
+	git     gitcmd.Runner
+	headers headers
+	head    func() string // "" before the first commit
+	digests map[string]digest
+}
+
+func openTree(ctx context.Context, ws *workspace.Workspace) (*tree, error) {
+	root, err := os.OpenRoot(ws.Root)
+	if err != nil {
+		return nil, err
+	}
+	// Paths are never patterns, and a partial clone must not go to the network for a blob.
+	git := ws.Host.WithEnv("GIT_LITERAL_PATHSPECS=1", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
+	head := sync.OnceValue(func() string {
+		commit, _ := git.Line(ctx, "rev-parse", "--quiet", "--verify", "HEAD")
+		return commit
+	})
+	return &tree{dir: ws.Root, root: root, git: git, headers: headers{}, head: head, digests: map[string]digest{}}, nil
+}
+
+func (t *tree) close() { _ = t.root.Close() }
+
+func (t *tree) read(name string) (*source, error) {
+	local := filepath.FromSlash(name)
+	info, err := t.root.Stat(local)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+		return nil, errMissing
+	case err != nil:
+		return nil, errors.Unwrap(err)
+	case info.IsDir():
+		return nil, errIsFolder
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > maxFileSize:
+		return nil, fmt.Errorf("the file is larger than %d MiB", maxFileSize>>20)
+	}
+	text, err := t.root.ReadFile(local)
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	return newSource(name, text), nil
+}
+
+// files lists the tracked and untracked files under dir that git does not ignore.
+func (t *tree) files(ctx context.Context, dir string) ([]string, error) {
+	names, err := t.list(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", dir)
+	slices.Sort(names)
+	return slices.Compact(names), err
+}
+
+// list runs a git command that prints fields ending in NUL.
+func (t *tree) list(ctx context.Context, args ...string) ([]string, error) {
+	out, err := t.git.Run(ctx, args...)
+	return splitFields(out), err
+}
+
+func splitFields(out []byte) []string {
+	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
+}
+
+// digest is that of a regular file. Links are left out, as in history.
+func (t *tree) digest(name string) (digest, bool) {
+	if d, ok := t.digests[name]; ok {
+		return d, true
+	}
+	if info, err := t.root.Lstat(filepath.FromSlash(name)); err != nil || !info.Mode().IsRegular() {
+		return digest{}, false
+	}
+	s, err := t.read(name)
+	if err != nil {
+		return digest{}, false
+	}
+	t.digests[name] = digestOf(s.dense)
+	return t.digests[name], true
+}
+
+// folder fingerprints the files under dir. Its size is 0 when there are none.
+func (t *tree) folder(ctx context.Context, dir string) (fingerprint, error) {
+	names, err := t.files(ctx, dir)
+	if err != nil {
+		return fingerprint{}, err
+	}
+	var members []digest
+	for _, name := range names {
+		if ctx.Err() != nil {
+			return fingerprint{}, ctx.Err()
+		}
+		if d, ok := t.digest(name); ok {
+			members = append(members, d)
+		}
+	}
+	return folderFingerprint(members), nil
+}
+
+// folderFingerprint ignores names, so that a rename inside a folder changes nothing.
+func folderFingerprint(members []digest) fingerprint {
+	slices.SortFunc(members, func(a, b digest) int { return bytes.Compare(a[:], b[:]) })
+	all := make([]byte, 0, len(members)*len(digest{}))
+	for _, d := range members {
+		all = append(all, d[:]...)
+	}
+	return fingerprint{digest: digestOf(all), size: len(members), head: probeOf(all[:min(len(all), len(digest{}))])}
+}
