@@ -1,0 +1,176 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"gitctx/plumbing/relevance"
+	"gitctx/plumbing/worktree"
+)
+
+// prepared is a page file that is ready for the index.
+type prepared struct {
+	file       worktree.File // as it was scanned
+	intact     bool          // it was still so when it was read
+	document   relevance.Document
+	supersedes list
+}
+
+// reindex brings the index to the snapshot.
+func (c *Catalog) reindex(ctx context.Context, x *index, snapshot *worktree.Snapshot) error {
+	if x.digest == snapshot.Digest {
+		return nil
+	}
+	missing, err := x.dropOutdated(runsOf(snapshot.Files))
+	if err != nil {
+		return err
+	}
+	x.digest = snapshot.Digest
+
+	// Pages are parsed while SQLite, which has one writer, takes those before them.
+	ready := make(chan prepared, 64)
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		defer close(ready)
+		return c.prepare(ctx, missing, ready)
+	})
+	group.Go(func() error { return x.insert(ready) })
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return x.exec("UPDATE state SET digest = ?, pages = ?, words = ?", x.digest, x.pages, x.words)
+}
+
+func (c *Catalog) prepare(ctx context.Context, files []worktree.File, ready chan<- prepared) error {
+	return inParallel(ctx, len(files), func() func(int) error {
+		var indexer relevance.Indexer
+		return func(job int) error {
+			found, err := c.load(files[job].Ref)
+			if err != nil {
+				return err
+			}
+			next := prepared{file: files[job], intact: found.blob == files[job].Blob}
+			if found.page != nil {
+				next.document, next.supersedes = indexer.Document(found.page), listOf(found.page.Supersedes)
+			}
+			select {
+			case ready <- next:
+				return nil
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
+	})
+}
+
+// dropOutdated removes what the runs do not hold, and gives the files to add.
+// Each run owns the places after the previous run's last, up to its own.
+func (x *index) dropOutdated(runs []run) (missing []worktree.File, err error) {
+	// The digest of a run is stored under the span of places that it owns.
+	stored := map[string]string{}
+	var span, digest string
+	err = x.each("SELECT span, digest FROM runs", nil, []any{&span, &digest}, func() error {
+		stored[span] = digest
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	after := ""
+	for _, r := range append(slices.Clip(runs), run{}) {
+		through := "~" // an empty run owns all that follows
+		if len(r.files) > 0 {
+			through = placeOf(r.files[len(r.files)-1].Ref)
+		}
+		span := after + " " + through
+		if digest, ok := stored[span]; !ok || digest != r.digest {
+			absent, err := x.keepOnly(r.files, after, through)
+			if err != nil {
+				return nil, err
+			}
+			missing = append(missing, absent...)
+			if err := x.exec("INSERT OR REPLACE INTO runs VALUES(?, ?)", span, r.digest); err != nil {
+				return nil, err
+			}
+		}
+		delete(stored, span)
+		after = through
+	}
+	for span := range stored {
+		if err := x.exec("DELETE FROM runs WHERE span = ?", span); err != nil {
+			return nil, err
+		}
+	}
+	return missing, nil
+}
+
+// keepOnly removes the pages within a span that are not among files, and gives
+// the files that the span lacks.
+func (x *index) keepOnly(files []worktree.File, after, through string) (absent []worktree.File, err error) {
+	wanted := make(map[string]string, len(files))
+	for _, file := range files {
+		wanted[placeOf(file.Ref)] = file.Blob.String()
+	}
+	var outdated []int64
+	var id int64
+	var place, blob string
+	err = x.each("SELECT id, place, blob FROM pages WHERE place > ? AND place <= ?", []any{after, through}, []any{&id, &place, &blob}, func() error {
+		if blob != "" && wanted[place] == blob {
+			delete(wanted, place)
+		} else {
+			outdated = append(outdated, id)
+			x.pages, x.words = x.pages-1, x.words-relevance.Length(id).Words()
+		}
+		return nil
+	})
+	for _, remove := range []string{"DELETE FROM keys WHERE rowid", "DELETE FROM pages WHERE id"} {
+		if err == nil && len(outdated) > 0 {
+			err = x.exec(remove+" IN (SELECT value FROM json_each(?))", jsonArray(outdated))
+		}
+	}
+	for _, file := range files {
+		if _, ok := wanted[placeOf(file.Ref)]; ok {
+			absent = append(absent, file)
+		}
+	}
+	return absent, err
+}
+
+// insert adds pages with rising ids, which lets FTS5 write them in large segments.
+func (x *index) insert(ready <-chan prepared) error {
+	var serial int64
+	if err := x.tx.QueryRowContext(x.ctx, "SELECT coalesce(max(id), 0) >> ? FROM pages", serialShift).Scan(&serial); err != nil {
+		return err
+	}
+	addPage, err := x.tx.PrepareContext(x.ctx, "INSERT INTO pages VALUES(?, ?, ?, ?)")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = addPage.Close() }()
+	addKeys, err := x.tx.PrepareContext(x.ctx, "INSERT INTO keys(rowid, text) VALUES(?, ?)")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = addKeys.Close() }()
+
+	for p := range ready {
+		serial++
+		id, blob := int64(newID(serial, p.file.Ref.Type, p.document.Length)), p.file.Blob.String()
+		if !p.intact {
+			blob, x.digest = "", "" // so the next search looks at it again
+		}
+		if _, err := addPage.ExecContext(x.ctx, id, placeOf(p.file.Ref), blob, string(p.supersedes)); err != nil {
+			return err
+		}
+		if _, err := addKeys.ExecContext(x.ctx, id, p.document.Keys); err != nil {
+			return err
+		}
+		x.pages, x.words = x.pages+1, x.words+p.document.Length.Words()
+	}
+	if x.digest == "" {
+		return x.exec("DELETE FROM runs")
+	}
+	return nil
+}

@@ -1,0 +1,225 @@
+package catalog
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"hash/crc32"
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"gitctx/plumbing/cachedb"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/terms"
+	"gitctx/plumbing/worktree"
+)
+
+// format changes whenever the same file would give another record or listing.
+const format = "1"
+
+const metadataSchema = "CREATE TABLE shelves(digest TEXT PRIMARY KEY, checksum INTEGER NOT NULL, records BLOB NOT NULL) -- format " + format
+
+// shelf is the encoded records of one run. A row for each page would cost ten
+// times as much to load, and every write needs all pages for the listings.
+type shelf struct {
+	digest  string // of the run
+	records string
+}
+
+// view is the metadata of all pages at one moment. It never changes.
+type view struct {
+	digest  string // of the snapshot; empty if files changed while they were read
+	shelves []shelf
+}
+
+// records yields every page file. The record is overwritten at each step.
+func (v view) records() iter.Seq[*record] {
+	return func(yield func(*record) bool) {
+		var r record
+		for _, s := range v.shelves {
+			for rest := s.records; rest != ""; {
+				if rest = r.decode(rest); !yield(&r) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// pages is records without the unreadable files.
+func (v view) pages() iter.Seq[*record] {
+	return func(yield func(*record) bool) {
+		for r := range v.records() {
+			if r.problem == "" && !yield(r) {
+				return
+			}
+		}
+	}
+}
+
+func (v view) ofType(kind page.Type) view {
+	return view{shelves: slices.DeleteFunc(slices.Clone(v.shelves), func(s shelf) bool { return s.first().Type != kind })}
+}
+
+func (c *Catalog) viewOf(ctx context.Context, snapshot *worktree.Snapshot) (next view, err error) {
+	runs := runsOf(snapshot.Files)
+	err = c.metadata.Use(ctx, func(conn *cachedb.Conn) error {
+		known := map[string]string{}
+		for _, s := range c.last.shelves {
+			known[s.digest] = s.records
+		}
+		stored, err := loadShelves(ctx, conn, known)
+		if err != nil {
+			return err
+		}
+		if next, err = c.shelve(ctx, runs, known); err != nil {
+			return err
+		}
+		if slices.EqualFunc(runs, next.shelves, func(r run, s shelf) bool { return r.digest == s.digest }) {
+			next.digest = snapshot.Digest
+		}
+		if len(stored) == len(next.shelves) && !slices.ContainsFunc(next.shelves, func(s shelf) bool { return !stored[s.digest] }) {
+			return nil
+		}
+		return conn.Write(ctx, func(tx *sql.Tx) error { return saveShelves(ctx, tx, next.shelves) })
+	})
+	return next, err
+}
+
+// storedView is whatever the cache holds, with no look at the files.
+func (c *Catalog) storedView(ctx context.Context) (view, error) {
+	known := map[string]string{}
+	err := c.metadata.Use(ctx, func(conn *cachedb.Conn) error {
+		clear(known)
+		_, err := loadShelves(ctx, conn, known)
+		return err
+	})
+	var v view
+	for digest, records := range known {
+		v.shelves = append(v.shelves, shelf{digest, records})
+	}
+	slices.SortFunc(v.shelves, func(a, b shelf) int { return a.first().Compare(b.first()) })
+	return v, err
+}
+
+func (s shelf) first() page.Ref {
+	var r record
+	r.decode(s.records)
+	return r.ref()
+}
+
+// shelve makes the shelves that are not known, parsing only the files that no
+// outdated shelf describes.
+func (c *Catalog) shelve(ctx context.Context, runs []run, known map[string]string) (view, error) {
+	shelves := make([]shelf, len(runs))
+	outdated := maps.Clone(known)
+	var missing []int
+	for i, r := range runs {
+		if shelves[i] = (shelf{r.digest, known[r.digest]}); shelves[i].records == "" {
+			missing = append(missing, i)
+		}
+		delete(outdated, r.digest)
+	}
+	type version struct {
+		ref  page.Ref
+		blob plumbing.Hash
+	}
+	reusable := map[version]string{}
+	for _, rest := range outdated {
+		for r := (record{}); rest != ""; {
+			after := r.decode(rest)
+			reusable[version{r.ref(), plumbing.Hash([]byte(r.blob))}], rest = rest[:len(rest)-len(after)], after
+		}
+	}
+	err := inParallel(ctx, len(missing), func() func(int) error {
+		var vocabulary terms.Vocabulary
+		var records []byte
+		return func(job int) error {
+			var read []worktree.File
+			records = records[:0]
+			for _, file := range runs[missing[job]].files {
+				if encoded, ok := reusable[version{file.Ref, file.Blob}]; ok {
+					records, read = append(records, encoded...), append(read, file)
+					continue
+				}
+				found, err := c.load(file.Ref)
+				if err != nil {
+					return err
+				}
+				if file.Blob = found.blob; !found.blob.IsZero() {
+					records, read = newRecord(file.Ref, found, &vocabulary).encode(records), append(read, file)
+				}
+			}
+			shelves[missing[job]] = shelf{digestOf(read), string(records)}
+			return nil
+		}
+	})
+	return view{shelves: slices.DeleteFunc(shelves, func(s shelf) bool { return s.records == "" })}, err
+}
+
+// loadShelves adds the stored shelves to known, and names them all.
+func loadShelves(ctx context.Context, conn *cachedb.Conn, known map[string]string) (stored map[string]bool, err error) {
+	err = conn.Read(ctx, func(tx *sql.Tx) error {
+		if stored, err = storedDigests(ctx, tx); err != nil {
+			return err
+		}
+		var wanted []string
+		for digest := range stored {
+			if known[digest] == "" {
+				wanted = append(wanted, digest)
+			}
+		}
+		var digest string
+		var checksum uint32
+		var records sql.RawBytes
+		return cachedb.Each(ctx, tx, "SELECT digest, checksum, records FROM shelves WHERE digest IN (SELECT value FROM json_each(?))",
+			[]any{jsonArray(wanted)}, []any{&digest, &checksum, &records}, func() error {
+				if crc32.ChecksumIEEE(records) != checksum {
+					return cachedb.ErrDamaged
+				}
+				known[digest] = string(records)
+				return nil
+			})
+	})
+	return stored, err
+}
+
+func storedDigests(ctx context.Context, tx *sql.Tx) (map[string]bool, error) {
+	stored := map[string]bool{}
+	var digest string
+	return stored, cachedb.Each(ctx, tx, "SELECT digest FROM shelves", nil, []any{&digest}, func() error {
+		stored[digest] = true
+		return nil
+	})
+}
+
+func saveShelves(ctx context.Context, tx *sql.Tx, shelves []shelf) error {
+	stored, err := storedDigests(ctx, tx)
+	if err != nil {
+		return err
+	}
+	for _, s := range shelves {
+		if !stored[s.digest] {
+			records := []byte(s.records)
+			if _, err := tx.ExecContext(ctx, "INSERT INTO shelves VALUES(?, ?, ?)", s.digest, crc32.ChecksumIEEE(records), records); err != nil {
+				return err
+			}
+		}
+		delete(stored, s.digest)
+	}
+	for digest := range stored {
+		if _, err := tx.ExecContext(ctx, "DELETE FROM shelves WHERE digest = ?", digest); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// jsonArray passes a list of any length to a query, for json_each.
+func jsonArray[T string | int64](values []T) string {
+	text, _ := json.Marshal(values) // strings and numbers cannot fail
+	return string(text)
+}
