@@ -22,6 +22,7 @@ const (
 	proseBlock blockKind = iota
 	headingBlock
 	codeBlock
+	fenceInfo // what follows the opening fence on its line
 	htmlBlock
 )
 
@@ -34,8 +35,30 @@ type block struct {
 }
 
 var blockParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
+	parsers := parser.DefaultBlockParsers()
+	for i, p := range parsers {
+		if p.Value == parser.NewListParser() || p.Value == parser.NewBlockquoteParser() {
+			parsers[i].Value = shallow{p.Value.(parser.BlockParser)}
+		}
+	}
+	return parser.NewParser(parser.WithBlockParsers(parsers...))
 })
+
+// shallow stops lists and quotations from nesting without end, which costs
+// goldmark quadratic time. What lies deeper is read as text.
+type shallow struct{ parser.BlockParser }
+
+func (s shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	const maxDepth = 32
+	depth := 0
+	for n := parent; n != nil; n = n.Parent() {
+		depth++
+	}
+	if depth > maxDepth {
+		return nil, parser.NoChildren
+	}
+	return s.BlockParser.Open(parent, reader, pc)
+}
 
 // parseBlocks lists the leaves of body that hold any text, in order.
 func parseBlocks(body string) []block {
@@ -45,6 +68,9 @@ func parseBlocks(body string) []block {
 		for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
 			if n.Type() != ast.TypeBlock {
 				continue
+			}
+			if fence, ok := n.(*ast.FencedCodeBlock); ok && fence.Info != nil {
+				blocks = append(blocks, block{Span: Span{fence.Info.Segment.Start, fence.Info.Segment.Stop}, kind: fenceInfo})
 			}
 			if n.Lines().Len() == 0 {
 				visit(n, true)

@@ -20,7 +20,7 @@ func FirstSentence(body string) string {
 		whole := size >= len(body)
 		var item, heading string
 		for _, b := range parseBlocks(head) {
-			if b.kind == codeBlock || b.kind == htmlBlock || head[b.Start] == '|' {
+			if b.kind != proseBlock && b.kind != headingBlock || head[b.Start] == '|' {
 				continue
 			}
 			sentences := Sentences(Plain(head[b.Start:b.End]))

@@ -30,7 +30,10 @@ func forgive(header string) (string, []commentLine) {
 			shape, _ := shapeOf(key)
 			listOpen = shape == listShape && value == ""
 			continued := i+1 < len(lines) && continues(lines[i+1])
-			if value != "" && !continued {
+			if key == "reasoning_summary" && value != "" && !strings.ContainsAny(value[:1], `"'|>&`) && !isAlias(value) {
+				// It is a sentence, so "fixes #12" has no comment in it.
+				lines[i] = key + ": " + quote(value+takeContinuation(lines[i+1:]))
+			} else if value != "" && !continued {
 				lines[i] = key + ": " + forgiveValue(key, value)
 			}
 		} else if item, ok := strings.CutPrefix(content, "- "); ok && listOpen {
@@ -45,6 +48,18 @@ func forgive(header string) (string, []commentLine) {
 func continues(line string) bool {
 	return strings.TrimSpace(line) != "" && strings.ContainsAny(line[:1], " \t]}")
 }
+
+// takeContinuation empties the lines that carry on a value, and gives their text.
+func takeContinuation(lines []string) string {
+	var text strings.Builder
+	for i := 0; i < len(lines) && continues(lines[i]); i++ {
+		text.WriteString(lines[i])
+		lines[i] = ""
+	}
+	return text.String()
+}
+
+func isAlias(value string) bool { return value[0] == '*' && !strings.ContainsAny(value[1:], " *") }
 
 // cutKey splits "key: value". The space may be missing after a key of ours.
 func cutKey(line string) (key, value string, ok bool) {
@@ -75,13 +90,11 @@ func forgiveValue(key, value string) string {
 		return quote(strings.Trim(tags, "[] ")) + comment
 	case shape == listShape && strings.HasPrefix(value, "[["):
 		return quote(value)
-	case key == "reasoning_summary" && !strings.ContainsAny(value[:1], `"'|>&*`):
-		return quote(value) // "fixes #12" has no comment in it
 	}
 	var doc yaml.Node
 	err := yaml.Unmarshal([]byte("k: "+value), &doc)
 	unclosed := strings.ContainsAny(value[:1], `[{"'`) && !strings.ContainsAny(value[1:], `]}"'`)
-	alias := value[0] == '*' && !strings.ContainsAny(value[1:], " *")
+	alias := isAlias(value) || value[0] != '*' && err != nil && strings.Contains(err.Error(), "unknown anchor")
 	if err != nil && !unclosed && !alias && (!known || shape == textShape || value[0] != '[') {
 		return quote(value)
 	}

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -22,15 +23,19 @@ type entry struct {
 const (
 	maxNodes = 100_000
 	maxDepth = 50
+	maxKey   = 200
 )
 
 // readHeader gives the entries of the frontmatter, with aliases expanded and
 // text cleaned.
 func readHeader(header string) ([]entry, *ParseError) {
+	if entries, ok := readPlainHeader(header); ok {
+		return entries, nil
+	}
 	source, comments := forgive(header)
 	var doc yaml.Node
 	if err := yaml.Unmarshal([]byte(source), &doc); err != nil {
-		return nil, syntaxError(err)
+		return nil, syntaxError(source, err)
 	}
 	var pairs []*yaml.Node
 	x := expander{nodes: maxNodes, bytes: 2 * MaxSize}
@@ -55,8 +60,8 @@ func readHeader(header string) ([]entry, *ParseError) {
 		switch {
 		case x.exhausted():
 			return nil, errorAt(line, "the frontmatter is too large or too deep once its aliases are expanded")
-		case key == "" || len(key) > 200:
-			return nil, errorAt(line, "a key must be text of 1 to 200 bytes")
+		case key == "" || len(key) > maxKey:
+			return nil, errorAt(line, "a key must be text of 1 to %d bytes", maxKey)
 		case seen[key] != 0:
 			return nil, errorAt(line, "%q is already set on line %d: keep one of them", key, seen[key])
 		}
@@ -71,14 +76,36 @@ func readHeader(header string) ([]entry, *ParseError) {
 }
 
 // syntaxError takes apart the library's "yaml: line 3: cause".
-func syntaxError(err error) *ParseError {
+func syntaxError(source string, err error) *ParseError {
 	cause, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
 	if place, rest, ok := strings.Cut(cause, ": "); ok {
 		if n, err := strconv.Atoi(strings.TrimPrefix(place, "line ")); err == nil {
 			cause, line = rest, n
 		}
 	}
+	if strings.HasPrefix(cause, "did not find expected") {
+		// For these the library names the line above the enclosing block.
+		line = cmp.Or(firstBadKey(source), line)
+	}
 	return errorAt(line, "the frontmatter is not valid YAML: %.200s", cause)
+}
+
+// firstBadKey gives the line of the first key that cannot be read alone, or 0.
+func firstBadKey(source string) int {
+	lines := strings.Split(source, "\n")
+	start := 0
+	for end := 1; end <= len(lines); end++ {
+		if end < len(lines) {
+			if _, _, isKey := cutKey(lines[end]); !isKey {
+				continue
+			}
+		}
+		if yaml.Unmarshal([]byte(strings.Join(lines[start:end], "\n")), new(yaml.Node)) != nil {
+			return start + 1
+		}
+		start = end
+	}
+	return 0
 }
 
 // expander copies nodes without aliases, hidden characters and comments,

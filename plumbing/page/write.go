@@ -118,7 +118,11 @@ func (w *writer) anchors(anchors []Anchor) {
 
 func (w *writer) unknown(f Field) {
 	w.comment(commentKey(f.Key))
-	w.WriteString(scalar(f.Key) + ":")
+	if strings.Contains(f.Key, ":") {
+		w.WriteString(quote(f.Key) + ":")
+	} else {
+		w.WriteString(scalar(f.Key) + ":")
+	}
 	value := CleanText(f.YAML)
 	switch {
 	case value == "":
