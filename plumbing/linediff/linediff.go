@@ -24,7 +24,7 @@ func Split(text string) []string {
 	if text != "" && !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
-	return slices.Collect(strings.Lines(text))
+	return slices.AppendSeq(make([]string, 0, strings.Count(text, "\n")), strings.Lines(text))
 }
 
 // Blank reports whether text is only white space.
@@ -77,11 +77,11 @@ type excerpt struct {
 }
 
 func (t *text) sharedWith(other *text) excerpt {
-	has := make(map[string]bool, len(other.lines))
+	has := map[string]bool{}
 	for _, line := range other.lines {
 		has[line] = true
 	}
-	e := excerpt{of: t}
+	e := excerpt{t, make([]string, 0, len(t.lines)), make([]int, 0, len(t.lines))}
 	for i, line := range t.lines {
 		if has[line] {
 			e.lines, e.places = append(e.lines, line), append(e.places, i)
@@ -123,7 +123,7 @@ func uniquePairs(a, b []string) [][2]int {
 
 // solePlaces maps each line to its place, or to -1 when it is repeated.
 func solePlaces(lines []string) map[string]int {
-	places := make(map[string]int, len(lines))
+	places := map[string]int{}
 	for i, line := range lines {
 		if _, repeated := places[line]; repeated {
 			i = -1
