@@ -1,5 +1,11 @@
 package hooks
 
+import (
+	"strings"
+
+	"gitctx/plumbing/capture"
+)
+
 func codex() host {
 	return host{
 		name:     "codex",
@@ -23,6 +29,38 @@ func codex() host {
 			server: `command = "mcp-ctx"
 env_vars = ["SSH_AUTH_SOCK", "GIT_SSH_COMMAND", "XDG_CONFIG_HOME", "CONTEXO_DISTILL_DISABLE", "CONTEXO_DRIFT_DISABLE"]`,
 		},
+		read:     readCodex,
+		answer:   answerNested,
 		approval: "trust the project in Codex, and approve the hooks under /hooks",
 	}
+}
+
+func readCodex(p payload) event {
+	switch p.Event {
+	case "SessionStart":
+		return event{moment: sessionStarted}
+	case "UserPromptSubmit":
+		return event{promptSubmitted, capture.Exchange{Key: p.TurnID, Prompt: p.Prompt}}
+	case "PostToolUse":
+		return event{toolUsed, capture.Exchange{Tools: []string{p.Tool}, Files: codexFiles(p.ToolInput.Command)}}
+	case "Stop":
+		return event{turnEnded, capture.Exchange{Key: p.TurnID, Replies: []string{p.LastMessage}}}
+	}
+	return event{}
+}
+
+// codexFiles finds what may be file names in a patch or a shell command: Codex
+// has no tool that reads a file.
+func codexFiles(command string) []string {
+	if !strings.Contains(command, "*** Begin Patch") {
+		firstLine, _, _ := strings.Cut(command, "\n") // the rest may be a here-document
+		return strings.FieldsFunc(firstLine, func(r rune) bool { return strings.ContainsRune(" \t\"'|&;<>()", r) })
+	}
+	var files []string
+	for line := range strings.Lines(command) {
+		if header, file, ok := strings.Cut(line, ": "); ok && strings.HasPrefix(header, "*** ") {
+			files = append(files, strings.TrimSpace(file))
+		}
+	}
+	return files
 }

@@ -1,5 +1,7 @@
 package hooks
 
+import "gitctx/plumbing/capture"
+
 func cursor() host {
 	return host{
 		name:     "cursor",
@@ -23,6 +25,26 @@ func cursor() host {
 			// Cursor may start a server in the home folder.
 			server: `{"type":"stdio","command":"mcp-ctx","args":["-C","${workspaceFolder}"]}`,
 		},
+		read:     readCursor,
+		answer:   answerCursor,
 		approval: "trust the workspace in Cursor",
 	}
+}
+
+func readCursor(p payload) event {
+	switch p.Event {
+	case "sessionStart":
+		return event{moment: sessionStarted}
+	case "beforeSubmitPrompt":
+		return event{promptSubmitted, capture.Exchange{Key: p.GenerationID, Prompt: p.Prompt}}
+	case "postToolUse":
+		return event{toolUsed, capture.Exchange{Tools: []string{p.Tool}, Files: p.toolFile()}}
+	case "afterAgentResponse":
+		return event{turnEnded, capture.Exchange{Key: p.GenerationID, Replies: []string{p.Text}}}
+	}
+	return event{}
+}
+
+func answerCursor(p payload, context string) answer {
+	return answer{CursorContext: context, Continue: p.Event == "beforeSubmitPrompt"}
 }

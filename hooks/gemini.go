@@ -1,5 +1,11 @@
 package hooks
 
+import (
+	"strings"
+
+	"gitctx/plumbing/capture"
+)
+
 func gemini() host {
 	settings := jsonFile{file: ".gemini/settings.json"}
 	return host{
@@ -23,6 +29,21 @@ func gemini() host {
 			// Gemini withholds the SSH agent from a server that does not ask for it.
 			server: `{"command":"mcp-ctx","args":[],"env":{"SSH_AUTH_SOCK":"$SSH_AUTH_SOCK"}}`,
 		},
+		read:     readGemini,
+		answer:   answerNested,
 		approval: "start Gemini CLI at the top of the repository, and trust the folder",
 	}
+}
+
+func readGemini(p payload) event {
+	switch p.Event {
+	case "SessionStart":
+		return event{moment: sessionStarted}
+	case "AfterTool":
+		return event{toolUsed, capture.Exchange{Tools: []string{p.Tool}, Files: p.toolFile()}}
+	case "AfterAgent":
+		reply := strings.TrimSuffix(p.PromptResponse, "[no response text]")
+		return event{turnEnded, capture.Exchange{Prompt: p.Prompt, Replies: []string{reply}}}
+	}
+	return event{}
 }

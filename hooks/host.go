@@ -23,6 +23,9 @@ type host struct {
 	hooks    *hookFile // nil when we wire no hooks for it
 	mcp      wiring
 	approval string // what the user must do before the host honours our wiring
+	// read and answer speak the host's hook protocol. Context may be empty.
+	read   func(payload) event
+	answer func(p payload, context string) answer
 }
 
 func hosts() []host {

@@ -1,0 +1,99 @@
+package hooks
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gitctx/plumbing/capture"
+	"gitctx/plumbing/workspace"
+)
+
+// mostPaths bounds the file names that one hook looks up.
+const mostPaths = 100
+
+// Handle answers one call of an agent's hook: it records what the payload
+// tells, and returns the JSON to print. Agent is the --agent flag.
+//
+// The answer is valid whatever happens, a panic included. A failure has no one
+// to go to: hosts show it to the model, or stop it.
+func Handle(ctx context.Context, agent string, input io.Reader) (output []byte) {
+	var reply answer
+	defer func() {
+		_ = recover()
+		output, _ = json.Marshal(reply)
+	}()
+	p, err := readPayload(input)
+	if err != nil {
+		return
+	}
+	sender := p.sender(agent)
+	reply = sender.answer(p, "")
+	if capture.Disabled() || p.Session == "" {
+		return
+	}
+	ws, dir := p.project()
+	if ws == nil {
+		return
+	}
+	e := sender.read(p)
+	e.Files = projectFiles(ws.Root, dir, e.Files, e.moment == toolUsed)
+	id, buffers := capture.NewSessionID(p.Session), capture.Buffers(ws.PendingDir())
+	switch e.moment {
+	case promptSubmitted:
+		_ = buffers.NotePrompt(ctx, id, e.Key, e.Prompt)
+	case toolUsed:
+		_ = buffers.NoteTool(ctx, id, e.Tools[0], e.Files)
+	case turnEnded:
+		_ = buffers.Record(ctx, id, e.Exchange)
+	case sessionStarted, irrelevant:
+	}
+	return
+}
+
+// project finds the project that the agent works in, and its folder there. The
+// hook's own folder counts only when the payload names none that exists.
+func (p payload) project() (*workspace.Workspace, string) {
+	dirs := slices.DeleteFunc(append([]string{p.Dir}, p.WorkspaceRoots...), func(dir string) bool { return !exists(dir) })
+	if len(dirs) == 0 {
+		dirs = []string{"."}
+	}
+	for _, dir := range dirs {
+		if ws, err := workspace.Find(dir); err == nil {
+			return ws, dir
+		}
+	}
+	return nil, ""
+}
+
+// projectFiles keeps the paths that are in the work tree, relative to its top.
+// Guessed paths must also be files.
+func projectFiles(root, dir string, paths []string, guessed bool) []string {
+	var files []string
+	seen := map[string]bool{"": true}
+	for _, path := range paths {
+		if seen[path] || len(seen) > mostPaths {
+			continue
+		}
+		seen[path] = true
+		if !filepath.IsAbs(path) {
+			path, _ = filepath.Abs(filepath.Join(dir, path)) // on failure it is outside the work tree
+		}
+		if info, err := os.Stat(path); guessed && (err != nil || info.IsDir()) {
+			continue
+		}
+		file, inside := within(root, path)
+		if !inside { // root is a real path, and the host's may not be
+			folder, _ := filepath.EvalSymlinks(filepath.Dir(path))
+			file, inside = within(root, filepath.Join(folder, filepath.Base(path)))
+		}
+		if top, _, _ := strings.Cut(file, "/"); inside && top != workspace.DirName && top != ".git" {
+			files = append(files, file)
+		}
+	}
+	return files
+}
