@@ -7,7 +7,7 @@ package hooks
 
 import (
 	"os"
-	"os/exec"
+	"os/exec" //nolint:depguard // it only looks at PATH
 	"path/filepath"
 	"slices"
 )

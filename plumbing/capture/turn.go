@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"gitctx/plumbing/frame"
 )
 
 const (
@@ -124,11 +126,12 @@ func addNames(list []string, names ...string) []string {
 	return list
 }
 
-// injectedTags wrap text that a host or git-ctx put into the conversation.
+// injectedTags wrap text that a host put into the conversation.
 var injectedTags = []string{"system-reminder", "hook_context", "task-notification", "ide_opened_file", "ide_selection"}
 
 // spoken is text without what was injected into it.
 func spoken(text string) string {
+	text = frame.DropRecall(text)
 	for _, tag := range injectedTags {
 		var kept strings.Builder
 		for {
