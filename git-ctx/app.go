@@ -1,0 +1,84 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/term"
+
+	"gitctx/plumbing/gitcmd"
+	"gitctx/plumbing/report"
+	"gitctx/plumbing/workspace"
+)
+
+// app is what every command shares: the streams, and the project once asked for.
+type app struct {
+	stdin          *os.File
+	stdout, stderr *os.File
+
+	progress *progress
+	colored  *bool
+}
+
+func newApp() *app {
+	return &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, progress: &progress{out: os.Stderr}}
+}
+
+func (a *app) caller() workspace.Caller {
+	caller := workspace.Caller{Attendance: gitcmd.Scripted, OneShot: true}
+	if isTerminal(a.stderr) {
+		caller.Attendance = gitcmd.Interactive
+		caller.Progress = a.progress.update
+	}
+	return caller
+}
+
+func (a *app) close() {
+	a.progress.clear()
+}
+
+// onTerminal reports whether a person reads standard output, directly or
+// through a pager that git started.
+func (a *app) onTerminal() bool {
+	return isTerminal(a.stdout) || os.Getenv("GIT_PAGER_IN_USE") != "" && isTerminal(a.stderr)
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// print writes text, which brings its own final newline, to standard output.
+func (a *app) print(text string) {
+	a.progress.clear()
+	fmt.Fprint(a.stdout, text)
+}
+
+// warn writes to standard error what is no part of a command's result.
+func (a *app) warn(text string) {
+	a.progress.clear()
+	fmt.Fprint(a.stderr, text)
+}
+
+// printJSON is the output of --json.
+func printJSON[T any](a *app, result T) error {
+	text, err := report.JSON(result)
+	a.print(text)
+	return err
+}
+
+// readInput reads standard input up to limit bytes, or until Ctrl-C.
+func (a *app) readInput(ctx context.Context, limit int64) ([]byte, error) {
+	var data []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		data, err = io.ReadAll(io.LimitReader(a.stdin, limit))
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return data, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}

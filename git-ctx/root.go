@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gitctx/plumbing/fault"
+)
+
+// commandGroups lists every command, under the headings of the help text.
+func commandGroups(a *app) []commandGroup {
+	return []commandGroup{
+		{"Share with the team:", []*cobra.Command{
+			// push, pull, status...
+		}},
+		{"Write pages:", []*cobra.Command{
+			// write, edit, import, lint...
+		}},
+		{"Find and read:", []*cobra.Command{
+			// search, show, ls, web...
+		}},
+		{"Tie pages to code:", []*cobra.Command{
+			// why, stale, verify...
+		}},
+		{"Look back:", []*cobra.Command{
+			// log, history, diff...
+		}},
+		{"Set up:", []*cobra.Command{
+			versionCommand(a),
+		}},
+	}
+}
+
+type commandGroup struct {
+	title    string
+	commands []*cobra.Command
+}
+
+func rootCommand(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:           "git-ctx",
+		Short:         "Team memory for coding agents, shared through any git remote",
+		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: "git ctx"},
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	cobra.EnableCommandSorting = false
+	for _, group := range commandGroups(a) {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
+		for _, command := range group.commands {
+			command.GroupID = group.title
+			root.AddCommand(command)
+		}
+	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	return root
+}
+
+// execute runs a command line. Whatever cobra refuses before a command starts
+// is a usage error.
+func execute(ctx context.Context, a *app, args []string) error {
+	root := rootCommand(a)
+	started := false
+	for _, command := range root.Commands() {
+		onStart(command, func() { started = true })
+	}
+	root.SetArgs(args)
+	command, err := root.ExecuteContextC(ctx)
+	if err == nil || started {
+		return err
+	}
+	return fault.New(fault.Usage, "see `"+command.CommandPath()+" -h`", "%s", strings.TrimSpace(err.Error()))
+}
+
+func onStart(command *cobra.Command, notify func()) {
+	runE := command.RunE
+	if runE == nil && command.HasSubCommands() {
+		// Left alone, cobra answers a mistyped subcommand with help and success.
+		command.Args = cobra.NoArgs
+		runE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	}
+	if runE != nil {
+		command.RunE = func(cmd *cobra.Command, args []string) error {
+			notify()
+			return runE(cmd, args)
+		}
+	}
+	for _, sub := range command.Commands() {
+		onStart(sub, notify)
+	}
+}
