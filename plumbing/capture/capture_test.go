@@ -157,14 +157,19 @@ func TestReadRedactsWholeAndSeveredCredentials(t *testing.T) {
 	f := start(t)
 	for i, c := range secretstest.Credentials(1) {
 		id, at := capture.SessionID(fmt.Sprint(i)), strings.Index(c.Text, c.Secret)
-		f.say(id, c.Text, "I will use "+c.Secret+" then.")
+		f.say(id, c.Text, "Noted.")
 		kept := len(c.Secret) * 3 / 4
 		f.say(id, "again", strings.Repeat(" x", 4096)[:4092-at-kept]+"\n"+c.Text)
 		for _, turn := range f.read(id).Turns {
 			if strings.Contains(turn.Line(), c.Secret[:kept]) {
-				t.Errorf("%s shows in turn %d", c.Kind, turn.Number)
+				t.Errorf("%s shows in %.300s", c.Kind, turn.Line())
 			}
 		}
+	}
+	f.say("repeat", "use postgres://app:Xk29fLq8Zr4mWv7t@db.internal/shop", "Noted.")
+	f.say("repeat", "and then?", "I logged in with Xk29fLq8Zr4mWv7t.")
+	if reply := f.read("repeat").Turns[1].Assistant; strings.Contains(reply, "Xk29") {
+		t.Errorf("a password shows where it is repeated: %s", reply)
 	}
 	key := secretstest.PrivateKey(1)
 	f.say("key", strings.Repeat("x ", 900)+"\n"+key, "ok")

@@ -110,11 +110,7 @@ func (b Buffers) store(id SessionID, s *state, turn Turn, key, final string) err
 	if err != nil {
 		return err
 	}
-	lastLine := bytes.LastIndexByte(bytes.TrimSuffix(data, []byte("\n")), '\n') + 1
-	var last Turn
-	if turns, _ := decode(data[lastLine:]); len(turns) > 0 {
-		last = turns[0]
-	}
+	last, lastLine := lastTurn(data)
 	endedInPush := s.Pushed || b.pushedDuring(turn, last.Time)
 	if key != "" && key == s.LastKey && last.Number > 0 && (turn.User == "" || turn.User == last.User) {
 		last.Assistant = joinReplies([]string{last.Assistant, final})
@@ -130,6 +126,18 @@ func (b Buffers) store(id SessionID, s *state, turn Turn, key, final string) err
 	}
 	b.expire(turn.Number == 1)
 	return err
+}
+
+// lastTurn decodes only the end of a buffer, and says where the turn's line starts.
+func lastTurn(data []byte) (Turn, int) {
+	for len(data) > 0 {
+		start := bytes.LastIndexByte(data[:len(data)-1], '\n') + 1
+		if turns, _ := decode(data[start:]); len(turns) > 0 {
+			return turns[0], start
+		}
+		data = data[:start]
+	}
+	return Turn{}, 0
 }
 
 // pushedDuring reports whether the turn called ctx_push, and a push has
