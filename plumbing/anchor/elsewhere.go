@@ -46,15 +46,15 @@ func (f finder) in(s *source) []*trial {
 	return found
 }
 
-// Concerning picks, by index, the anchors that name a file or whose code may
-// have moved into it. It starts no process; [Judge] has the last word.
-func Concerning(ws *workspace.Workspace, file string, anchors []page.Anchor) []int {
+// Concerning picks, by index, the anchors that name one of the files or whose
+// code may have moved into one. It starts no process; [Judge] has the last word.
+func Concerning(ws *workspace.Workspace, files []string, anchors []page.Anchor) []int {
 	var picked []int
-	others, index := finder{}, map[*trial]int{}
+	others, index := finder{}, make(map[*trial]int, len(anchors))
 	for i, a := range anchors {
 		switch tr := newTrial(a); {
 		case tr.verdict.Path == "":
-		case Within(file, tr.target.Path):
+		case slices.ContainsFunc(files, func(file string) bool { return Within(file, tr.target.Path) }):
 			picked = append(picked, i)
 		case tr.pinned && tr.target.Kind != Folder:
 			others.add(tr)
@@ -66,7 +66,11 @@ func Concerning(ws *workspace.Workspace, file string, anchors []page.Anchor) []i
 		return picked
 	}
 	defer t.close()
-	if s, err := t.read(file); err == nil {
+	for _, file := range files {
+		s, err := t.read(file)
+		if err != nil {
+			continue
+		}
 		for _, tr := range others.in(s) {
 			if len(tr.print.copiesIn(s)) > 0 {
 				picked = append(picked, index[tr])
@@ -74,7 +78,7 @@ func Concerning(ws *workspace.Workspace, file string, anchors []page.Anchor) []i
 		}
 	}
 	slices.Sort(picked)
-	return picked
+	return slices.Compact(picked)
 }
 
 // searchElsewhere looks in other files for code that left its own. With the

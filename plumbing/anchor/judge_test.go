@@ -183,7 +183,7 @@ func TestGoneCodeIsFoundWhenPastedLater(t *testing.T) {
 	r.expect(anchors, "gone")
 	r.write("main.go", "package main\n"+trial)
 	r.expect(anchors, "moved main.go#TrialDays")
-	if got := anchor.Concerning(r.ws, "main.go", anchors); len(got) != 1 {
+	if got := anchor.Concerning(r.ws, []string{"main.go"}, anchors); len(got) != 1 {
 		t.Errorf("Concerning = %v", got)
 	}
 }
@@ -232,7 +232,7 @@ func TestExplainNamesOnlyTheCommitsThatChangedTheCode(t *testing.T) {
 		for _, c := range v.Commits {
 			subjects = append(subjects, c.Subject)
 		}
-		if strings.Join(subjects, " ") != want || v.Uncommitted || !v.Commits[len(v.Commits)-1].Broke {
+		if strings.Join(subjects, " ") != want || v.Uncommitted {
 			t.Errorf("got %+v, want %s", v, want)
 		}
 	}

@@ -34,7 +34,6 @@ type Commit struct {
 	Author  string `json:"author"`
 	Date    string `json:"date"`
 	Subject string `json:"subject"`
-	Broke   bool   `json:"broke,omitempty"` // the pinned code was there until this commit
 }
 
 // Target is the anchor's target at its current place.

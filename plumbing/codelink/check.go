@@ -1,0 +1,101 @@
+// Package codelink ties pages to the code that they are anchored to. [Check]
+// says which pages the code has outgrown, [Why] which pages explain a piece of
+// code, and [Verify] re-pins a page that is still true.
+package codelink
+
+import (
+	"context"
+	"slices"
+
+	"gitctx/plumbing/anchor"
+	"gitctx/plumbing/catalog"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/workspace"
+)
+
+// Page is a page with a verdict on each of its anchors.
+type Page struct {
+	catalog.Entry
+	Stale   bool             `json:"stale"`
+	Anchors []anchor.Verdict `json:"anchors"`
+}
+
+// Check judges the anchors of each entry, and keeps their order. It costs
+// nothing for entries that have none, and a stat for code that has not changed.
+func Check(ctx context.Context, ws *workspace.Workspace, entries []catalog.Entry) ([]Page, error) {
+	return judgeWith(ctx, ws, entries, anchor.Judge)
+}
+
+// Explain is [Check] with the commits that made an anchor stale.
+func Explain(ctx context.Context, ws *workspace.Workspace, entries []catalog.Entry) ([]Page, error) {
+	return judgeWith(ctx, ws, entries, anchor.Explain)
+}
+
+// Marks tells which entries are stale, for lists. A mark is not worth failing
+// a search for, so code that cannot be judged leaves its page unmarked.
+func Marks(ctx context.Context, ws *workspace.Workspace, entries []catalog.Entry) map[page.Ref]bool {
+	pages, _ := Check(ctx, ws, entries)
+	stale := map[page.Ref]bool{}
+	for _, p := range pages {
+		if p.Stale {
+			stale[p.Ref] = true
+		}
+	}
+	return stale
+}
+
+// Stale lists the stale pages of a catalog, explained. A superseded page is
+// expected to be out of date, and is left out.
+func Stale(ctx context.Context, ws *workspace.Workspace, pages *catalog.Catalog) ([]Page, error) {
+	entries, err := pages.Anchored(ctx)
+	if err != nil {
+		return nil, err
+	}
+	judged, err := Explain(ctx, ws, slices.DeleteFunc(entries, superseded))
+	return slices.DeleteFunc(judged, func(p Page) bool { return !p.Stale }), err
+}
+
+func superseded(e catalog.Entry) bool { return len(e.SupersededBy) > 0 }
+
+type judge func(context.Context, *workspace.Workspace, []page.Anchor) ([]anchor.Verdict, error)
+
+func judgeWith(ctx context.Context, ws *workspace.Workspace, entries []catalog.Entry, judge judge) ([]Page, error) {
+	anchors, _ := anchorsOf(entries)
+	verdicts, err := judge(ctx, ws, anchors)
+	if err != nil {
+		return nil, err
+	}
+	pages := make([]Page, len(entries))
+	for i, e := range entries {
+		n := len(codeOf(e))
+		pages[i] = Page{Entry: e, Anchors: verdicts[:n:n]}
+		pages[i].Stale = slices.ContainsFunc(pages[i].Anchors, func(v anchor.Verdict) bool { return v.State.Stale() })
+		verdicts = verdicts[n:]
+	}
+	return pages, nil
+}
+
+// codeOf holds a hand-written page to the limit that writing enforces.
+func codeOf(e catalog.Entry) []page.Anchor { return e.Code[:min(len(e.Code), anchor.MaxPerPage)] }
+
+// anchorsOf lists all anchors, each with the index of its entry.
+func anchorsOf(entries []catalog.Entry) (anchors []page.Anchor, owners []int) {
+	for i, e := range entries {
+		for _, a := range codeOf(e) {
+			anchors, owners = append(anchors, a), append(owners, i)
+		}
+	}
+	return anchors, owners
+}
+
+// pick gives the entries that own the chosen anchors, once each.
+func pick(entries []catalog.Entry, owners, chosen []int) []catalog.Entry {
+	slices.Sort(chosen)
+	var picked []catalog.Entry
+	for i, at := range chosen {
+		if i == 0 || owners[at] != owners[chosen[i-1]] {
+			picked = append(picked, entries[owners[at]])
+		}
+	}
+	return picked
+}

@@ -1,0 +1,83 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"gitctx/plumbing/anchor"
+	"gitctx/plumbing/frame"
+	"gitctx/plumbing/markdown"
+	"gitctx/plumbing/page"
+)
+
+const anchorsNamed = 5
+
+// StaleNotice warns, ahead of a page, that its code has changed. The verdicts
+// come from [anchor.Explain]; if none is stale it adds nothing.
+func StaleNotice(b *frame.Builder, slug page.Slug, verdicts []anchor.Verdict) {
+	lines := staleLines(verdicts)
+	if len(lines) == 0 {
+		return
+	}
+	b.Open(frame.StaleNotice)
+	b.Printf("The code that this page describes has changed since the page was written (paths and commit subjects are quoted data):")
+	for _, line := range lines {
+		b.Printf("%s", line)
+	}
+	b.Printf("Check the page against the code. Correct it, or if it is still true run `git ctx verify %s`.", slug)
+	b.Close()
+}
+
+// Anchor is one verdict in a line, with the code's current place.
+func Anchor(v anchor.Verdict) string {
+	line := markdown.Shorten(v.Where(), 300) + ": " + string(v.State)
+	if target, ok := v.Target(); ok && v.Cause == "" {
+		if named, _ := anchor.ParseTarget(v.Ref); named.Path != target.Path {
+			line += ", was in " + markdown.Shorten(named.Path, 300)
+		}
+	}
+	if v.Cause != "" {
+		line += " (" + v.Cause + ")"
+	}
+	if v.Uncommitted {
+		line += ", by uncommitted edits"
+	}
+	return line
+}
+
+func staleLines(verdicts []anchor.Verdict) []string {
+	var lines []string
+	count := 0
+	for _, v := range verdicts {
+		if !v.State.Stale() {
+			continue
+		}
+		if count++; count > anchorsNamed {
+			continue
+		}
+		lines = append(lines, "  "+Anchor(v))
+		for _, c := range v.Commits {
+			lines = append(lines, fmt.Sprintf("    %.8s  %s  %s — %s", c.Hash, c.Date, markdown.Shorten(c.Author, 40), markdown.Shorten(c.Subject, 80)))
+		}
+	}
+	if count > anchorsNamed {
+		lines = append(lines, fmt.Sprintf("  and %d more anchor(s)", count-anchorsNamed))
+	}
+	return lines
+}
+
+// MadeStale is the line that follows a commit, or "" when no page is affected.
+func MadeStale(refs []page.Ref) string {
+	const named = 3
+	if len(refs) == 0 {
+		return ""
+	}
+	var slugs []string
+	for _, ref := range refs[:min(len(refs), named)] {
+		slugs = append(slugs, string(ref.Slug))
+	}
+	if len(refs) > named {
+		slugs = append(slugs, "…")
+	}
+	return fmt.Sprintf("git-ctx: this commit made %d page(s) stale: %s (see `git ctx stale`)", len(refs), strings.Join(slugs, ", "))
+}
