@@ -19,7 +19,7 @@ const (
 )
 
 // refined is how many of the best pages are read, to be ranked by their text.
-var Refined = 30
+const refined = 30
 
 // Query is a search. Its text is plain: nothing in it is syntax.
 type Query struct {
@@ -56,7 +56,7 @@ func (c *Catalog) Search(ctx context.Context, q Query) ([]Hit, error) {
 		if ranking, err = relevance.Rank(x, hidden.Remove(q.Text), q.Unfinished); err != nil {
 			return err
 		}
-		if candidates, err = x.best(ranking.Scores, q.Filter, max(limit, Refined)); err != nil {
+		if candidates, err = x.best(ranking.Scores, q.Filter, max(limit, refined)); err != nil {
 			return err
 		}
 		successors, err = x.successors()
@@ -65,7 +65,7 @@ func (c *Catalog) Search(ctx context.Context, q Query) ([]Hit, error) {
 	if err != nil {
 		return nil, err
 	}
-	for i := range candidates[:min(len(candidates), Refined)] {
+	for i := range candidates[:min(len(candidates), refined)] {
 		found, err := c.load(candidates[i].ref)
 		if err != nil {
 			return nil, err

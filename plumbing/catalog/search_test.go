@@ -42,7 +42,7 @@ func TestExactSpellingsComeFirst(t *testing.T) {
 		"DEC-0054": "decision", `"dec-0054"`: "decision", "parseConfig": "camel", "parse_config": "camel", "parseConfig()": "camel",
 		"retry_policy": "snake", "v1.2.3": "version", "billing/trial.go": "path", "C++": "plus", "résumé": "accent",
 		"消息队列": "han", "cache-layout": "cache-layout", "wiki/concepts/cache-layout.md": "cache-layout", "dunning": "aliased",
-		"foll dunning": "aliased", "zanzibar": "", "": "", "*": "",
+		"dunning?": "aliased", "alias": "aliased", "zanzibar": "", "": "", "*": "",
 	} {
 		if got, _, _ := strings.Cut(s.slugs(catalog.Query{Text: query}), " "); got != want {
 			t.Errorf("%q finds %q first, want %q", query, got, want)
@@ -72,6 +72,7 @@ func TestSuccessorsAndFilters(t *testing.T) {
 	})
 	for want, q := range map[string]catalog.Query{
 		"last newer old": {Text: "retry"},
+		"newer":          {Text: "reasonsab", Unfinished: true, Filter: catalog.Filter{Type: page.Concept}},
 		"last":           {Text: "retry", Limit: 1},
 		"newer old":      {Text: "retry", Filter: catalog.Filter{Type: page.Concept}},
 		"old":            {Text: "re", Unfinished: true, Filter: catalog.Filter{Tag: "#OPS"}},

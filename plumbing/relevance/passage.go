@@ -9,6 +9,17 @@ import (
 	"gitctx/plumbing/terms"
 )
 
+const (
+	passageWords    = 100
+	passageWeight   = 2
+	shortPageWords  = 150
+	localSaturation = 0.8 // within a passage, more of the terms beats more of one
+	nearWords       = 6
+	nearWeight      = 0.15
+	phraseWeight    = 0.1
+	literalWeight   = 1
+)
+
 // match is a place where a text has a term of the query.
 type match struct {
 	terms.Token
@@ -21,8 +32,9 @@ type match struct {
 func (r *Ranking) Refine(p *page.Page) float64 {
 	text := strings.Join(append(metadata(p), string(p.Slug), p.Summary, markdown.StripComments(p.Body)), "\n")
 	matches := r.matches(text)
-	_, passage := r.bestPassage(matches, int(T.Window))
-	score := T.Passage*passage + r.proximity(matches) + r.literalScore(text)
+	_, passage := r.bestPassage(matches, passageWords)
+	// Where pages are short, the whole page is the passage, and it is scored already.
+	score := passageWeight*max(0, 1-shortPageWords/r.meanWords)*passage + r.proximity(matches) + r.literalScore(text)
 	if strings.EqualFold(string(p.Slug), r.query.name) {
 		score += exactSlug
 	}
@@ -82,9 +94,9 @@ func (r *Ranking) bestPassage(matches []match, words int) (best []match, bestSco
 	counts := make([]float64, len(r.query.terms))
 	score, first := 0.0, 0
 	change := func(term int, by float64) {
-		before := saturate(counts[term], T.PK)
+		before := saturate(counts[term], localSaturation)
 		counts[term] += by
-		score += r.query.terms[term].weight * (saturate(counts[term], T.PK) - before)
+		score += r.query.terms[term].weight * (saturate(counts[term], localSaturation) - before)
 	}
 	for last, m := range matches {
 		for change(m.term, 1); m.position-matches[first].position >= words; first++ {
@@ -109,7 +121,7 @@ func (r *Ranking) proximity(matches []match) (score float64) {
 	}
 	var follows, near [maxQueryTerms][maxQueryTerms]float32
 	for i, m := range matches {
-		for j := i - 1; j >= 0 && m.position-matches[j].position <= int(T.NearD); j-- {
+		for j := i - 1; j >= 0 && m.position-matches[j].position <= nearWords; j-- {
 			near[matches[j].term][m.term]++
 			if m.position-matches[j].position == 1 {
 				follows[matches[j].term][m.term]++
@@ -119,7 +131,7 @@ func (r *Ranking) proximity(matches []match) (score float64) {
 	for _, p := range pairs {
 		a, b := p[0], p[1]
 		weight := (r.query.terms[a].weight + r.query.terms[b].weight) / 2
-		score += weight * (T.Phrase*saturate(float64(follows[a][b]), T.PK) + T.Near*saturate(float64(near[a][b]+near[b][a]), T.PK))
+		score += weight * (phraseWeight*saturate(float64(follows[a][b]), localSaturation) + nearWeight*saturate(float64(near[a][b]+near[b][a]), localSaturation))
 	}
 	return score
 }
@@ -137,7 +149,7 @@ func (r *Ranking) literalScore(text string) (score float64) {
 		if strings.EqualFold(literal, r.query.name) {
 			return exactIdentifier
 		}
-		score += T.Literal
+		score += literalWeight
 	}
 	return score
 }

@@ -14,10 +14,12 @@ const (
 	maxQueryTerms = 64
 )
 
+// compoundWeight is low because the words of a compound count as well.
+const compoundWeight = 0.5
+
 // queryTerm is one distinct term of a query.
 type queryTerm struct {
 	text    string
-	kind    terms.Kind
 	weight  float64 // in the query; times its rarity, once that is known
 	partial bool    // it stands for every term that starts with it
 }
@@ -59,9 +61,9 @@ func parseQuery(text string) query {
 			if term == "" || len(q.terms) == maxQueryTerms {
 				continue
 			}
-			i, q.terms = len(q.terms), append(q.terms, queryTerm{text: term, kind: t.Kind, weight: 1})
+			i, q.terms = len(q.terms), append(q.terms, queryTerm{text: term, weight: 1})
 			if t.Kind == terms.Compound {
-				q.terms[i].weight = T.Compound
+				q.terms[i].weight = compoundWeight
 			}
 		}
 		if t.Kind == terms.Word {

@@ -17,15 +17,11 @@ const (
 // from it. If only the frontmatter matches, they come from the start of the page.
 func (r *Ranking) Excerpt(p *page.Page) (heading, snippet string) {
 	body := markdown.StripComments(p.Body)
-	passage, _ := r.bestPassage(r.matches(body), int(T.Window))
+	passage, _ := r.bestPassage(r.matches(body), passageWords)
 	passage, _ = r.bestPassage(passage, snippetWords)
-	from, to := 0, 0
+	var from, middle, to int
 	if len(passage) > 0 {
-		from, to = passage[0].Start, passage[len(passage)-1].End
-	}
-	middle := 0
-	if len(passage) > 0 {
-		middle = passage[len(passage)/2].Start
+		from, middle, to = passage[0].Start, passage[len(passage)/2].Start, passage[len(passage)-1].End
 	}
 	sections := markdown.Sections(body)
 	for i, section := range sections {

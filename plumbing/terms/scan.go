@@ -46,6 +46,10 @@ func Scan(text string, visit func(Token)) {
 		joint    = noJoint // between previous and the next word
 	)
 	for at := 0; at < len(text); {
+		if text[at] == ' ' {
+			at++
+			continue
+		}
 		class, size := classAt(text, at)
 		switch class {
 		case other, mark:
@@ -81,6 +85,10 @@ func Scan(text string, visit func(Token)) {
 func wordEnd(text string, at int) int {
 	last, capitals := other, 0
 	for at < len(text) {
+		if asciiClass(text[at]) == lower { // nearly every character
+			last, at = lower, at+1
+			continue
+		}
 		class, size := classAt(text, at)
 		switch class {
 		case other, unspaced:
@@ -108,6 +116,8 @@ func startsLowerWord(text string, at int) bool {
 func jointAt(text string, end int) (joint, next int) {
 	for next = end; next < len(text) && next <= end+2; next++ {
 		switch text[next] {
+		case ' ':
+			return noJoint, next
 		case '_', '-':
 			joint = max(joint, nameJoint)
 		case '.', ':':
