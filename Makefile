@@ -23,5 +23,9 @@ cross:
 		GOOS=$${platform%/*} GOARCH=$${platform#*/} go build ./git-ctx ./mcp-ctx || exit; \
 	done
 
+.PHONY: eval-anchors
+eval-anchors:
+	go run ./scripts/eval-anchors -repo "$(or $(REPO),.)" $(if $(FROM),-from "$(FROM)")
+
 clean:
 	rm -rf bin dist

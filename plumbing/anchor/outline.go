@@ -93,12 +93,6 @@ func (o *outline) extent(header int) Span {
 	return span
 }
 
-// hasBody tells a definition from a call or a prototype.
-func (o *outline) hasBody(header int) bool {
-	span := o.extent(header)
-	return bytes.HasSuffix(bytes.TrimSuffix(o.lines[span.End].code, []byte(",")), []byte("}"))
-}
-
 // owner is the declaration that a line is nested in. It looks only a few
 // levels up, so that deep nesting costs no more than shallow.
 func (o *outline) owner(line int) (declaration, bool) {

@@ -11,6 +11,7 @@ import (
 type definition struct {
 	span  Span
 	owner string // the type that it belongs to, if any
+	rank  int
 }
 
 // splitSymbol reads name, Type.name, Type::name, (*Type).name and name().
@@ -68,43 +69,60 @@ func (s *source) headersFor(symbol string) []header {
 	return lines
 }
 
-// definitions finds a symbol. One that belongs to no type hides those that do,
-// and a function or type hides a variable.
+// What hides what, when one name is declared several times. Within each, a
+// definition that belongs to no type hides those that do.
+const (
+	rankBody = 2 * iota
+	rankSignature
+	rankValue
+	rankNone
+)
+
+// definitions finds a symbol; several results mean that its name is ambiguous.
 func (h headers) definitions(ctx context.Context, s *source, symbol string) ([]definition, error) {
 	if err := h.learn(ctx, s.headersFor(symbol)); err != nil {
 		return nil, err
 	}
-	var ranks [4][]definition
+	var found []definition
+	best := rankNone
 	for _, d := range s.candidates(symbol) {
 		o := s.nesting()
-		outer, nested := o.owner(d.line)
-		found := definition{span: o.extent(d.line), owner: outer.name}
-		if len(d.receiver) > 0 && !nested {
-			found.owner = d.receiver[len(d.receiver)-1]
-		}
-		member, rank := isTypeKeyword(outer.keyword), 0
-		switch {
-		case h[s.header(d)] && (d.keyword != "" || d.next == '(' && o.hasBody(d.line)):
-		// Git's patterns pass over constructors, abstract methods, aliases and values.
-		case member && d.next == '(', !nested && d.keyword != "":
-		case (member || !nested) && len(d.receiver) == 0 && (d.keyword != "" || d.next != '('):
-			rank = 2
-		default:
+		next := o.define(d, h[s.header(d)])
+		if next.rank >= rankNone {
 			continue
 		}
-		if found.owner != "" {
-			rank++
-		}
-		if n := len(ranks[rank]) - 1; n >= 0 && ranks[rank][n].owner == found.owner && o.adjacent(ranks[rank][n].span, found.span) {
-			ranks[rank][n].span.End = found.span.End
+		best = min(best, next.rank)
+		if n := len(found) - 1; n >= 0 && found[n].owner == next.owner && o.adjacent(found[n].span, next.span) {
+			found[n].span.End, found[n].rank = next.span.End, min(found[n].rank, next.rank)
 		} else {
-			ranks[rank] = append(ranks[rank], found)
+			found = append(found, next)
 		}
 	}
-	for _, found := range ranks {
-		if len(found) > 0 {
-			return found, nil
-		}
+	return slices.DeleteFunc(found, func(d definition) bool { return d.rank > best }), nil
+}
+
+func (o *outline) define(d declaration, isHeader bool) definition {
+	outer, nested := o.owner(d.line)
+	found := definition{span: o.extent(d.line), owner: outer.name, rank: rankBody}
+	if len(d.receiver) > 0 && !nested {
+		found.owner = d.receiver[len(d.receiver)-1]
 	}
-	return nil, nil
+	member, last := isTypeKeyword(outer.keyword), o.lines[found.span.End].code
+	hasBody := bytes.HasSuffix(bytes.TrimRight(last, ",;"), []byte("}"))
+	switch {
+	case isHeader && (d.keyword != "" || d.next == '(' && hasBody):
+	// Git's patterns pass over constructors, abstract methods, aliases and values.
+	case member && d.next == '(', !nested && d.keyword != "":
+	case (member || !nested) && len(d.receiver) == 0 && (d.keyword != "" || d.next != '('):
+		found.rank = rankValue
+	default:
+		found.rank = rankNone
+	}
+	if !hasBody && d.next != '=' && bytes.HasSuffix(last, []byte(";")) {
+		found.rank = max(found.rank, rankSignature)
+	}
+	if found.owner != "" {
+		found.rank++
+	}
+	return found
 }

@@ -73,6 +73,13 @@ func ParseTarget(ref string) (Target, error) {
 	if t.Kind == Symbol && t.Symbol == "" {
 		return Target{}, errors.New(`no symbol follows "#"`)
 	}
+	return t.confined()
+}
+
+// FileTarget is [ParseTarget] for a plain file name, in which "#" and ":" mean nothing.
+func FileTarget(name string) (Target, error) { return Target{Kind: File, Path: name}.confined() }
+
+func (t Target) confined() (Target, error) {
 	t.Path = path.Clean(t.Path)
 	if !filepath.IsLocal(filepath.FromSlash(t.Path)) || hasDriveLetter(t.Path) {
 		return Target{}, errOutside
