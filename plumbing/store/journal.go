@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -147,7 +148,8 @@ func (o *Objects) swap(e *edit, durable bool) error {
 		if data, err = o.Blob(blob); err != nil {
 			return err
 		}
-		if !e.Unpushed {
+		// Cleaning would garble another encoding; its text is cleaned when parsed.
+		if !e.Unpushed && utf8.Valid(data) {
 			// Appending keeps an emptied page distinct from nil, which removes.
 			data = append([]byte{}, hidden.RemoveBytes(data)...)
 		}

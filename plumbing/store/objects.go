@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -118,8 +119,9 @@ func (o *Objects) Commit(hash plumbing.Hash) (*object.Commit, error) {
 }
 
 // Walk visits tip and its ancestors, nearest first, until visit returns false.
-func (o *Objects) Walk(tip plumbing.Hash, visit func(*object.Commit) bool) error {
-	seen := map[plumbing.Hash]bool{plumbing.ZeroHash: true}
+// It does not go through the commit named by boundary.
+func (o *Objects) Walk(tip, boundary plumbing.Hash, visit func(*object.Commit) bool) error {
+	seen := map[plumbing.Hash]bool{plumbing.ZeroHash: true, boundary: true}
 	for queue := []plumbing.Hash{tip}; len(queue) > 0; queue = queue[1:] {
 		if seen[queue[0]] {
 			continue
@@ -137,12 +139,17 @@ func (o *Objects) Walk(tip plumbing.Hash, visit func(*object.Commit) bool) error
 // Contains reports whether commit is tip or one of its ancestors. Every history
 // contains the zero hash, which stands for none.
 func (o *Objects) Contains(tip, commit plumbing.Hash) (bool, error) {
+	return o.ContainsSince(tip, commit, plumbing.ZeroHash)
+}
+
+// ContainsSince is [Objects.Contains] for a commit known to be newer than boundary.
+func (o *Objects) ContainsSince(tip, commit, boundary plumbing.Hash) (bool, error) {
 	found := commit.IsZero() || commit == tip
 	if found {
 		return true, nil
 	}
-	err := o.Walk(tip, func(c *object.Commit) bool {
-		found = c.Hash == commit
+	err := o.Walk(tip, boundary, func(c *object.Commit) bool {
+		found = slices.Contains(c.ParentHashes, commit)
 		return !found
 	})
 	return found, err

@@ -95,17 +95,26 @@ func (p *Pages) Blob(ref page.Ref) (plumbing.Hash, error) {
 	return plumbing.ZeroHash, nil
 }
 
-// All lists the pages, in the order of [page.Ref.Compare], and what sits in the
-// page folders but must never be written to disk.
-func (p *Pages) All() (pages []Version, strays []worktree.Stray, err error) {
+// All lists the pages, in the order of [page.Ref.Compare].
+func (p *Pages) All() ([]Version, error) {
+	return gather(p, func(t *tree) []Version { return t.pages })
+}
+
+// Strays lists what sits in the page folders but must never be written to disk.
+func (p *Pages) Strays() ([]worktree.Stray, error) {
+	return gather(p, func(t *tree) []worktree.Stray { return t.strays })
+}
+
+func gather[T any](p *Pages, pick func(*tree) []T) ([]T, error) {
+	var parts [][]T
 	for _, kind := range page.TypesByFolder {
 		t, err := p.folder(kind)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		pages, strays = append(pages, t.pages...), append(strays, t.strays...)
+		parts = append(parts, pick(t))
 	}
-	return pages, strays, nil
+	return slices.Concat(parts...), nil
 }
 
 // Since lists the pages that differ from an earlier commit, and the new strays.

@@ -93,19 +93,25 @@ func (tx *Tx) Write(old Local, data []byte) error {
 	if len(data) > page.MaxSize {
 		return worktree.ErrTooLarge
 	}
-	return tx.add(old, edit{Blob: hexHash(worktree.BlobHash(data)), Unpushed: true, data: data})
+	return tx.replace(old, edit{Blob: hexHash(worktree.BlobHash(data)), Unpushed: true, data: data})
 }
 
 // Checkout is [Tx.Write] for a stored version, which is written less hidden
 // characters. The zero hash removes the file.
 func (tx *Tx) Checkout(old Local, version plumbing.Hash) error {
-	return tx.add(old, edit{Blob: hexHash(version)})
+	return tx.replace(old, edit{Blob: hexHash(version)})
+}
+
+// Tidy replaces a file with its clean form. That loses nothing, so the old
+// bytes are not kept.
+func (tx *Tx) Tidy(ref page.Ref, expected plumbing.Hash, clean []byte) error {
+	return tx.queue(ref, expected, edit{Blob: hexHash(worktree.BlobHash(clean)), Unpushed: true, data: clean})
 }
 
 // Keep saves a file for undo, even if the server's history has it.
 func (tx *Tx) Keep(old Local) { tx.keeps = append(tx.keeps, old) }
 
-func (tx *Tx) add(old Local, e edit) error {
+func (tx *Tx) replace(old Local, e edit) error {
 	if old.Blob == plumbing.Hash(e.Blob) {
 		return nil
 	}
@@ -116,9 +122,14 @@ func (tx *Tx) add(old Local, e edit) error {
 	if old.Exists() && (old.Blob != standing.Base || standing.Orphaned || tx.Stranded) {
 		tx.Keep(old)
 	}
-	e.Ref, e.Expected, e.Fallback = refKey(old.Ref), hexHash(old.Blob), standing.record()
+	return tx.queue(old.Ref, old.Blob, e)
+}
+
+func (tx *Tx) queue(ref page.Ref, expected plumbing.Hash, e edit) error {
+	standing, err := tx.Entry(ref)
+	e.Ref, e.Expected, e.Fallback = refKey(ref), hexHash(expected), standing.record()
 	tx.edits = append(tx.edits, e)
-	return nil
+	return err
 }
 
 func (tx *Tx) dropOrdinaryEntries() error {

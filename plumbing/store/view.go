@@ -47,7 +47,7 @@ func (v *View) Entry(ref page.Ref) (Entry, error) {
 
 // Bases lists every page that has a base, in order.
 func (v *View) Bases() ([]Version, error) {
-	bases, _, err := v.HeadPages.All()
+	bases, err := v.HeadPages.All()
 	if err != nil || len(v.Entries) == 0 {
 		return bases, err
 	}

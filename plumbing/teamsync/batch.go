@@ -1,0 +1,112 @@
+package teamsync
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/pagediff"
+	"gitctx/plumbing/remote"
+)
+
+// PushRequest says what to push. Slugs, Tag and Type each narrow it.
+type PushRequest struct {
+	Slugs []string
+	Tag   string
+	Type  page.Type
+	// Also joins the batch, if changed, whatever the filters say.
+	Also    []page.Ref
+	Message string
+	// ByAgent holds back deletions that Slugs does not name, and words the
+	// default message.
+	ByAgent bool
+	// DryRun prepares a preview and changes nothing.
+	DryRun bool
+	// Recreate starts a vanished ref again. WithHistory sends the old commits too.
+	Recreate, WithHistory bool
+	// AllowedSecrets are fingerprints that a person at a terminal has passed.
+	AllowedSecrets []string
+}
+
+// Action is what a push does to a page.
+type Action string
+
+// The actions, as the preview prints them.
+const (
+	New    Action = "NEW"
+	Edit   Action = "EDIT"
+	Delete Action = "DELETE"
+)
+
+// Item is one page of a batch, frozen as it was previewed.
+type Item struct {
+	page.Ref
+	Action Action
+	// Renamed is the other half of a rename: the two go together or not at all.
+	Renamed page.Ref
+
+	base     plumbing.Hash
+	baseData []byte
+	file     plumbing.Hash // what was on disk
+	data     []byte        // the clean form; nil for a deletion
+}
+
+// Page is the version that is sent; nil for a deletion.
+func (i *Item) Page() *page.Page { return parsedOrNil(i.Ref, i.data) }
+
+// Diff compares the page with the server's version.
+func (i *Item) Diff() pagediff.Diff {
+	return pagediff.Compare(parsedOrNil(i.Ref, i.baseData), i.Page())
+}
+
+func parsedOrNil(ref page.Ref, data []byte) *page.Page {
+	if data == nil {
+		return nil
+	}
+	parsed, _ := page.Parse(ref, data)
+	return parsed
+}
+
+// Batch is a push that has been prepared but not sent.
+type Batch struct {
+	Server remote.Info
+	Items  []Item
+	// Pulled is what came in first. It is empty for a dry run.
+	Pulled *Pulled
+	// Conflicts are the chosen pages that are left out for being in conflict.
+	Conflicts []page.Ref
+	// Blocked means that one of them is new, so that nothing is sent this time.
+	Blocked bool
+	// Problems are files that cannot be sent.
+	Problems []Problem
+	// Missing files are not deleted for the team; HeldDeletions wait to be named.
+	Missing, HeldDeletions []page.Ref
+	// Drifted, in a dry run, are the items that a real push would merge first.
+	Drifted []page.Ref
+
+	request PushRequest
+	server  *remote.Remote
+	head    plumbing.Hash
+	// restart is set when the server has no ref, and head is from the past.
+	restart bool
+}
+
+// NeedsConfirmation reports whether the batch changes what teammates have.
+func (b *Batch) NeedsConfirmation() bool {
+	return slices.ContainsFunc(b.Items, func(i Item) bool { return i.Action != New })
+}
+
+// LeaveOut drops a page from the batch, with the other half of its rename.
+func (b *Batch) LeaveOut(ref page.Ref) {
+	b.Items = slices.DeleteFunc(b.Items, func(i Item) bool { return i.Ref == ref || i.Renamed == ref })
+}
+
+// Empty reports whether there is nothing to send.
+func (b *Batch) Empty() bool { return b.Blocked || len(b.Items) == 0 && !b.restart }
+
+func (b *Batch) sortItems() {
+	rank := map[Action]int{New: 0, Edit: 1, Delete: 2}
+	slices.SortFunc(b.Items, func(x, y Item) int { return cmp.Or(rank[x.Action]-rank[y.Action], x.Compare(y.Ref)) })
+}

@@ -1,0 +1,260 @@
+package teamsync
+
+import (
+	"errors"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"gitctx/plumbing/gate"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/store"
+	"gitctx/plumbing/worktree"
+)
+
+// reconciler decides the pages whose base is not the head's version.
+type reconciler struct {
+	p      *project.Project
+	tx     *store.Tx
+	how    mode
+	pulled *Pulled
+
+	names   gate.Names
+	decided map[page.Ref]bool
+}
+
+// sides is one page's three versions.
+type sides struct {
+	store.Local
+	entry  store.Entry
+	theirs plumbing.Hash
+}
+
+func (r *reconciler) all() error {
+	if r.how == pullingAll {
+		if err := r.forgetMissingFiles(); err != nil {
+			return err
+		}
+	}
+	r.decided = map[page.Ref]bool{}
+	// Pages that have a base go first: a rename decides its new name too.
+	refs := r.tx.Refs()
+	for _, hasBase := range []bool{true, false} {
+		for _, ref := range refs {
+			if r.decided[ref] || r.tx.Entries[ref].Base.IsZero() == hasBase {
+				continue
+			}
+			r.decided[ref] = true
+			if err := r.page(ref); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// forgetMissingFiles makes each missing page look new, so that it is written again.
+func (r *reconciler) forgetMissingFiles() error {
+	bases, err := r.tx.Bases()
+	for _, base := range bases {
+		if !r.tx.Entries[base.Ref].Removed && !r.p.HasFile(base.Ref) {
+			r.tx.Entries[base.Ref] = store.Entry{}
+		}
+	}
+	return err
+}
+
+func (r *reconciler) page(ref page.Ref) error {
+	s := sides{entry: r.tx.Entries[ref]}
+	var err error
+	if s.theirs, err = r.tx.HeadPages.Blob(ref); err != nil {
+		return err
+	}
+	if s.entry.Base == s.theirs {
+		r.settle(ref, s.theirs, s.entry.Removed && !s.theirs.IsZero() && !r.p.HasFile(ref))
+		return nil
+	}
+	if s.entry.Base.IsZero() {
+		if err := r.checkName(ref); err != nil {
+			r.withhold(ref, err)
+			return nil
+		}
+	}
+	if s.Local, err = r.tx.Local(ref); err != nil {
+		r.pulled.Problems = append(r.pulled.Problems, notWritten(ref.Path(), err.Error()))
+		return nil
+	}
+	if err = r.decide(s); errors.Is(err, worktree.ErrTooLarge) {
+		r.withhold(ref, err)
+		return nil
+	}
+	return err
+}
+
+func (r *reconciler) decide(s sides) error {
+	switch {
+	case !s.Exists() && s.theirs.IsZero():
+		r.settle(s.Ref, s.theirs, false)
+		return nil
+	case !s.Exists() && s.entry.Removed:
+		return r.removedHere(s)
+	case !s.Exists() && s.entry.Base.IsZero():
+		return r.take(s, &r.pulled.Added, addingOnly)
+	case !s.Exists():
+		return r.take(s, &r.pulled.Updated, pushing)
+	}
+	if same, err := r.tx.Matches(s.Local, s.theirs); err != nil {
+		return err
+	} else if same {
+		return r.adopt(s)
+	}
+	unedited, err := r.tx.Matches(s.Local, s.entry.Base)
+	switch {
+	case err != nil:
+		return err
+	case unedited && s.theirs.IsZero():
+		return r.take(s, &r.pulled.Deleted, pushing)
+	case unedited:
+		return r.take(s, &r.pulled.Updated, pushing)
+	case s.theirs.IsZero():
+		return r.deletedThere(s)
+	}
+	return r.mergeInto(s, s.Local, s.Local, s.Ref)
+}
+
+// take replaces the file with the server's version, if the mode goes that far.
+func (r *reconciler) take(s sides, list *[]page.Ref, least mode) error {
+	if r.how < least {
+		return nil
+	}
+	*list = append(*list, s.Ref)
+	err := r.tx.Checkout(s.Local, s.theirs)
+	r.settle(s.Ref, s.theirs, false)
+	return err
+}
+
+// adopt bases a file on the version that it already says, and takes its bytes.
+func (r *reconciler) adopt(s sides) (err error) {
+	if r.how >= pushing {
+		err = r.tx.Checkout(s.Local, s.theirs)
+	}
+	r.settle(s.Ref, s.theirs, false)
+	return err
+}
+
+// mergeInto merges mine with the server's changes to s, and writes the result
+// over target. The server's version of s is at theirsAt. A rename on either
+// side makes those three differ.
+func (r *reconciler) mergeInto(s sides, mine, target store.Local, theirsAt page.Ref) error {
+	theirs, err := r.tx.HeadPages.Blob(theirsAt)
+	if err != nil {
+		return err
+	}
+	merged, err := mergeCleanly(r.tx.View, target.Ref, s.entry.Base, mine.Data, theirs)
+	switch {
+	case err != nil:
+		return err
+	case merged == nil:
+		r.conflict(s.Ref)
+		return nil
+	case r.how < pushing:
+		r.decided[theirsAt] = true
+		return nil
+	}
+	if err := r.tx.Write(target, merged); err != nil {
+		return err
+	}
+	if mine.Ref != target.Ref {
+		if err := r.tx.Checkout(mine, plumbing.ZeroHash); err != nil {
+			return err
+		}
+		r.pulled.Deleted = append(r.pulled.Deleted, mine.Ref)
+		r.settle(mine.Ref, plumbing.ZeroHash, false)
+	}
+	r.pulled.Merged = append(r.pulled.Merged, target.Ref)
+	r.settle(theirsAt, theirs, theirsAt != target.Ref)
+	r.decided[theirsAt] = true
+	return nil
+}
+
+// removedHere is our rm or mv against their edit. An edit follows a rename.
+func (r *reconciler) removedHere(s sides) error {
+	if to := s.entry.MovedTo; to != (page.Ref{}) && !r.decided[to] {
+		_, contested := r.tx.Entries[to]
+		if moved, err := r.tx.Local(to); err == nil && moved.Exists() && !contested {
+			return r.mergeInto(s, moved, moved, s.Ref)
+		}
+	}
+	r.conflict(s.Ref)
+	return nil
+}
+
+// deletedThere is our edit against their deletion, or their rename: a new page
+// that was created at the same nanosecond.
+func (r *reconciler) deletedThere(s sides) error {
+	if base, err := r.tx.Page(s.Ref, s.entry.Base); err == nil && base != nil && base.Created.Nanosecond() != 0 {
+		for _, ref := range r.tx.Refs() {
+			if !r.tx.Entries[ref].Base.IsZero() || r.decided[ref] || r.p.HasFile(ref) || r.checkName(ref) != nil {
+				continue
+			}
+			blob, _ := r.tx.HeadPages.Blob(ref)
+			if renamed, _ := r.tx.Page(ref, blob); renamed != nil && renamed.Created.Equal(base.Created) {
+				return r.mergeInto(s, s.Local, store.Local{Ref: ref}, ref)
+			}
+		}
+	}
+	r.conflict(s.Ref)
+	return nil
+}
+
+// settle bases a page on the server's version.
+func (r *reconciler) settle(ref page.Ref, theirs plumbing.Hash, stillRemoved bool) {
+	entry := store.Entry{Base: theirs}
+	if stillRemoved {
+		entry.Removed, entry.MovedTo = true, r.tx.Entries[ref].MovedTo
+	}
+	r.tx.Entries[ref] = entry
+}
+
+// conflict leaves the file and its base as they are. Background work declares
+// none, since nobody would be told.
+func (r *reconciler) conflict(ref page.Ref) {
+	if entry := r.tx.Entries[ref]; !entry.Conflict && r.how != addingOnly {
+		entry.Conflict, entry.Withheld = true, ""
+		r.tx.Entries[ref] = entry
+		r.pulled.newConflicts = append(r.pulled.newConflicts, ref)
+	}
+}
+
+func (r *reconciler) withhold(ref page.Ref, cause error) {
+	entry := r.tx.Entries[ref]
+	entry.Withheld = cause.Error()
+	r.tx.Entries[ref] = entry
+	r.pulled.Problems = append(r.pulled.Problems, notWritten(ref.Path(), entry.Withheld))
+}
+
+func (r *reconciler) checkName(ref page.Ref) (err error) {
+	if r.names == nil {
+		if r.names, err = KnownNames(r.p, r.tx.View); err != nil {
+			return err
+		}
+	}
+	return r.names.Check(ref)
+}
+
+// KnownNames is every page name on disk or on the server.
+func KnownNames(p *project.Project, view *store.View) (gate.Names, error) {
+	files, err := p.Files.Scan()
+	if err != nil {
+		return nil, err
+	}
+	versions, err := view.HeadPages.All()
+	names := make(gate.Names, len(versions))
+	for _, file := range files.Files {
+		names.Add(file.Ref)
+	}
+	for _, version := range versions {
+		names.Add(version.Ref)
+	}
+	return names, err
+}
