@@ -6,9 +6,11 @@ import (
 	"io"
 	"os"
 
+	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"gitctx/plumbing/gitcmd"
+	"gitctx/plumbing/project"
 	"gitctx/plumbing/report"
 	"gitctx/plumbing/workspace"
 )
@@ -18,12 +20,33 @@ type app struct {
 	stdin          *os.File
 	stdout, stderr *os.File
 
+	opened   *project.Project
 	progress *progress
 	colored  *bool
 }
 
 func newApp() *app {
 	return &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, progress: &progress{out: os.Stderr}}
+}
+
+// project opens the project around the working directory.
+func (a *app) project() (*project.Project, error) {
+	var err error
+	if a.opened == nil {
+		a.opened, err = project.Open(".", a.caller())
+	}
+	return a.opened, err
+}
+
+// inProject makes a command's RunE out of a function that needs the project.
+func (a *app) inProject(run func(ctx context.Context, p *project.Project, args []string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		p, err := a.project()
+		if err != nil {
+			return err
+		}
+		return run(cmd.Context(), p, args)
+	}
 }
 
 func (a *app) caller() workspace.Caller {
@@ -33,10 +56,6 @@ func (a *app) caller() workspace.Caller {
 		caller.Progress = a.progress.update
 	}
 	return caller
-}
-
-func (a *app) close() {
-	a.progress.clear()
 }
 
 // onTerminal reports whether a person reads standard output, directly or

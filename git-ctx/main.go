@@ -35,7 +35,7 @@ func run(args []string) int {
 
 	a := newApp()
 	err := execute(ctx, a, args)
-	a.close()
+	a.progress.clear()
 
 	var code exitCode
 	switch {

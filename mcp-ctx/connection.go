@@ -1,0 +1,156 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"gitctx/plumbing/gitcmd"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/workspace"
+)
+
+// connection is the one client of this process, and the project that it works
+// in. A host may start us only to probe, so nothing is read, watched or
+// fetched before the first call.
+type connection struct {
+	server  *server.MCPServer
+	dir     string // from -C
+	offered sync.Once
+
+	mu      sync.Mutex
+	roots   []string // nil until the client has been asked
+	session *session
+}
+
+// session is what a tool works with.
+type session struct {
+	project *project.Project
+}
+
+// prepare offers the tools if there is a project, or may be one. A broken
+// project gets them too, so that a call can say what is wrong.
+func (c *connection) prepare(ctx context.Context) {
+	_, err := c.find()
+	if isOutside(err) && c.mayAskRoots(ctx) && !server.IsModernRequest(ctx) {
+		ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+		defer cancel()
+		answer, _ := c.server.RequestRoots(ctx, mcp.ListRootsRequest{})
+		c.setRoots(answer)
+		_, err = c.find()
+	}
+	// The newer protocol lets us ask for roots only from inside a call.
+	if !isOutside(err) || c.mayAskRoots(ctx) {
+		c.offered.Do(c.offer)
+	}
+}
+
+// find opens the project, or returns the one that is open.
+func (c *connection) find() (*session, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.session != nil {
+		if _, err := os.Stat(c.session.project.GitDir()); err == nil {
+			return c.session, nil
+		}
+		c.session.project.Files.Close()
+		c.session = nil
+	}
+	var err error
+	for _, dir := range c.candidates() {
+		var p *project.Project
+		if p, err = project.Open(dir, workspace.Caller{Attendance: gitcmd.Unattended}); err == nil {
+			p.Files.Watch()
+			c.session = &session{project: p}
+		}
+		if !isOutside(err) {
+			break
+		}
+	}
+	return c.session, err
+}
+
+func (c *connection) candidates() []string {
+	if c.hasDir() {
+		return []string{c.dir}
+	}
+	dirs := []string{"."}
+	if dir := os.Getenv("CLAUDE_PROJECT_DIR"); dir != "" {
+		dirs = append(dirs, dir)
+	}
+	return append(dirs, c.roots...)
+}
+
+// hasDir is false also for a variable that the host left unexpanded.
+func (c *connection) hasDir() bool { return c.dir != "" && !strings.HasPrefix(c.dir, "${") }
+
+func isOutside(err error) bool {
+	return errors.Is(err, workspace.ErrNoRepository) || errors.Is(err, workspace.ErrNotInitialized)
+}
+
+// mayAskRoots reports whether the client's roots could still lead to a project.
+func (c *connection) mayAskRoots(ctx context.Context) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	hostNamedDir := c.hasDir() || os.Getenv("CLAUDE_PROJECT_DIR") != ""
+	_, capabilities := clientOf(ctx)
+	return !hostNamedDir && c.roots == nil && capabilities.Roots != nil
+}
+
+func (c *connection) setRoots(answer *mcp.ListRootsResult) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.roots = []string{}
+	if answer == nil {
+		return
+	}
+	for _, root := range answer.Roots {
+		if uri, err := url.Parse(root.URI); err == nil && uri.Scheme == "file" {
+			dir := uri.Path
+			if drive := strings.TrimPrefix(dir, "/"); filepath.VolumeName(drive) != "" {
+				dir = drive
+			}
+			c.roots = append(c.roots, dir)
+		}
+	}
+}
+
+// rootsQuestion takes the roots from a repeated call, or returns the question
+// that makes the client repeat it. It is nil when the call can go on.
+func (c *connection) rootsQuestion(ctx context.Context, answers mcp.InputResponses) *server.InputRequestBuilder {
+	const id = "roots"
+	if _, err := c.find(); !isOutside(err) || !c.mayAskRoots(ctx) {
+		return nil
+	}
+	if _, answered := answers[id]; !answered {
+		return server.NewInputRequestBuilder(id).Roots(id)
+	}
+	c.setRoots(server.RootsResponse(answers, id))
+	return nil
+}
+
+func clientOf(ctx context.Context) (name string, capabilities mcp.ClientCapabilities) {
+	if info := server.RequestProtocolInfoFromContext(ctx); info != nil && info.ClientInfo != nil && info.ClientCapabilities != nil {
+		return info.ClientInfo.Name, *info.ClientCapabilities
+	}
+	if s, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
+		return s.GetClientInfo().Name, s.GetClientCapabilities()
+	}
+	return "", capabilities
+}
+
+func (c *connection) close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.session != nil {
+		c.session.project.Files.Close()
+	}
+}

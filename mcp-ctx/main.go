@@ -1,0 +1,45 @@
+// Command mcp-ctx serves a project's pages to a coding agent over MCP, on
+// standard input and output. Each tool has one file; server.go lists them.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/mark3labs/mcp-go/server"
+
+	"gitctx/plumbing/buildinfo"
+	"gitctx/plumbing/fault"
+)
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	dir := flag.String("C", "", "serve the project around `DIR`, not the one around the working directory")
+	showVersion := flag.Bool("version", false, "print the version")
+	flag.Parse()
+	switch {
+	case flag.NArg() > 0:
+		fmt.Fprintf(os.Stderr, "error: unexpected argument %q\n", flag.Arg(0))
+		flag.Usage()
+		return int(fault.Usage)
+	case *showVersion:
+		fmt.Println("mcp-ctx", buildinfo.Version())
+		return 0
+	}
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	c := newConnection(*dir)
+	defer c.close()
+	if err := server.NewStdioServer(c.server).Listen(ctx, os.Stdin, os.Stdout); err != nil && !errors.Is(err, context.Canceled) {
+		fmt.Fprintln(os.Stderr, "error:", err)
+		return int(fault.Failed)
+	}
+	return 0
+}

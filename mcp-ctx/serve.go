@@ -1,0 +1,55 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
+
+	"gitctx/plumbing/fault"
+	"gitctx/plumbing/frame"
+	"gitctx/plumbing/report"
+	"gitctx/plumbing/workspace"
+)
+
+// callLimit is under the 60 seconds after which Codex gives up on a call.
+const callLimit = 50 * time.Second
+
+// serve runs one call of a tool or one read of a resource. It is the only way
+// for text, a result's or an error's, to reach the model.
+func (c *connection) serve(ctx context.Context, run func(context.Context, *session) (string, error)) (text string, failed bool) {
+	ctx, cancel := context.WithTimeoutCause(ctx, callLimit,
+		fault.New(fault.Failed, "run the same `git ctx` command in a terminal, where it has no time limit", "stopped after %s", callLimit))
+	defer cancel()
+	client, _ := clientOf(ctx)
+	ctx = workspace.WithClient(ctx, cmp.Or(client, "mcp"))
+
+	s, err := c.find()
+	if err == nil {
+		s.project.ForgetSettings()
+		text, err = run(ctx, s)
+	}
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	// Text that comes with an error is framed already, and explains it.
+	if err != nil {
+		text = frame.Plain(report.Error(err)) + text
+	}
+	return frame.Exit(text), err != nil
+}
+
+func (c *connection) toolHandler(t tool) server.ToolHandlerFunc {
+	return func(ctx context.Context, request mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		if question := c.rootsQuestion(ctx, request.Params.InputResponses); question != nil {
+			return question.ToolResult(), nil
+		}
+		text, failed := c.serve(ctx, func(ctx context.Context, s *session) (string, error) { return t.run(ctx, s, request) })
+		result := mcp.NewToolResultText(text)
+		result.IsError = failed
+		return result, nil
+	}
+}
