@@ -1,9 +1,9 @@
 package gate
 
 import (
-	"fmt"
 	"strings"
 
+	"gitctx/plumbing/fault"
 	"gitctx/plumbing/page"
 )
 
@@ -26,7 +26,7 @@ func (n Names) Add(ref page.Ref) {
 func (n Names) Check(ref page.Ref) error {
 	for _, other := range n[folded(ref)] {
 		if other != "" && other != ref.Slug {
-			return fmt.Errorf("page: invalid slug %q: it differs from %q only by case", ref.Slug, other)
+			return fault.New(fault.Usage, "use that page's slug, or another name", "page: invalid slug %q: it differs from %q only by case", ref.Slug, other)
 		}
 	}
 	return nil

@@ -40,14 +40,15 @@ func (i Info) Source() string {
 // Remote is a server that can be called.
 type Remote struct {
 	Info
-	store   *store.Store
-	gitDir  string
-	git     gitcmd.Runner
-	network gitcmd.Network
+	store    *store.Store
+	gitDir   string
+	git      gitcmd.Runner
+	settings gitcmd.Settings // that define the remote
+	network  gitcmd.Network
 }
 
 // name is the remote that each call defines, in its environment.
-const name = "contexo"
+const name = "git-ctx-server"
 
 // Open resolves config against the host's remotes. It makes no connection.
 func Open(ctx context.Context, ws *workspace.Workspace, s *store.Store, config workspace.Config, attendance gitcmd.Attendance) (*Remote, error) {
@@ -79,8 +80,22 @@ func Open(ctx context.Context, ws *workspace.Workspace, s *store.Store, config w
 	if address.push != "" {
 		settings = append(settings, gitcmd.Setting{Key: "remote." + name + ".pushurl", Value: address.push})
 	}
+	r.settings = settings
 	r.git, err = ws.StoreGitAsUser(ctx, settings...)
 	return r, err
+}
+
+// Probe asks a server for its tip from the host repository, so that it needs no store.
+func Probe(ctx context.Context, ws *workspace.Workspace, config workspace.Config, attendance gitcmd.Attendance) (Info, plumbing.Hash, error) {
+	r, err := Open(ctx, ws, nil, config, attendance)
+	if err != nil {
+		return Info{}, plumbing.ZeroHash, err
+	}
+	host, _ := ws.Settings(ctx)
+	given := slices.DeleteFunc(slices.Clone(host), func(s gitcmd.Setting) bool { return s.Scope != "command" })
+	r.git = ws.Host.WithSettings(append(given, r.settings...))
+	tip, err := r.Tip(ctx)
+	return r.Info, tip, err
 }
 
 // headerKey picks a key that git will not pass over: once a header is set for

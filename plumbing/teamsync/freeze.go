@@ -29,15 +29,15 @@ type freezer struct {
 	defaults page.Page
 }
 
-func newFreezer(ctx context.Context, p *project.Project, view *store.View, anyNew bool) (*freezer, error) {
+func newFreezer(ctx context.Context, p *project.Project, view *store.View, created []page.Ref) (*freezer, error) {
 	user, err := p.User(ctx)
 	if err != nil {
 		return nil, err
 	}
 	now := time.Now().UTC()
 	f := &freezer{p: p, view: view, defaults: page.Page{Author: user.DisplayName(), Agent: HumanAgent, Created: now, Updated: now}}
-	if f.files, err = p.Files.Scan(); err == nil && anyNew {
-		f.names, err = KnownNames(p, view)
+	if f.files, err = p.Files.Scan(); err == nil && len(created) > 0 {
+		f.names, err = NamesLike(p, view, created...)
 	}
 	return f, err
 }

@@ -95,7 +95,7 @@ func (b *Batch) collect(ctx context.Context, p *project.Project, view *store.Vie
 		return err
 	}
 	b.Missing, b.Problems = changes.missing, changes.strays
-	f, err := newFreezer(ctx, p, view, len(changes.created) > 0)
+	f, err := newFreezer(ctx, p, view, refsOf(changes.created))
 	if err != nil {
 		return err
 	}

@@ -235,26 +235,9 @@ func (r *reconciler) withhold(ref page.Ref, cause error) {
 
 func (r *reconciler) checkName(ref page.Ref) (err error) {
 	if r.names == nil {
-		if r.names, err = KnownNames(r.p, r.tx.View); err != nil {
+		if r.names, err = NamesLike(r.p, r.tx.View, r.tx.Refs()...); err != nil {
 			return err
 		}
 	}
 	return r.names.Check(ref)
-}
-
-// KnownNames is every page name on disk or on the server.
-func KnownNames(p *project.Project, view *store.View) (gate.Names, error) {
-	files, err := p.Files.Scan()
-	if err != nil {
-		return nil, err
-	}
-	versions, err := view.HeadPages.All()
-	names := make(gate.Names, len(versions))
-	for _, file := range files.Files {
-		names.Add(file.Ref)
-	}
-	for _, version := range versions {
-		names.Add(version.Ref)
-	}
-	return names, err
 }

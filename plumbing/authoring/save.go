@@ -1,0 +1,184 @@
+// Package authoring changes page files on this machine: writing, editing,
+// removing, renaming and restoring. Nothing here uses the network. Every write
+// ends in save, which applies the gates and keeps the replaced version.
+package authoring
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"gitctx/plumbing/catalog"
+	"gitctx/plumbing/fault"
+	"gitctx/plumbing/gate"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/pagediff"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/secrets"
+	"gitctx/plumbing/store"
+	"gitctx/plumbing/teamsync"
+	"gitctx/plumbing/worktree"
+)
+
+// Written is the outcome of a change to one page.
+type Written struct {
+	page.Ref
+	Created   bool `json:"created"`
+	Unchanged bool `json:"unchanged"`
+	// Merged means that the page had changed since it was read, and has both changes.
+	Merged bool `json:"merged"`
+	// Resolved means that the write settled the page's conflict; InConflict that one remains.
+	Resolved        bool     `json:"resolved"`
+	InConflict      bool     `json:"in_conflict"`
+	RemovedSections []string `json:"removed_sections,omitempty"`
+	// Similar pages look like duplicates of a new one.
+	Similar []catalog.Entry `json:"similar,omitempty"`
+	// Warning reads "index regen failed: ..." when only that went wrong.
+	Warning string `json:"warning,omitempty"`
+}
+
+// existing is what a write finds.
+type existing struct {
+	store.Local
+	// page is nil for a new page, and for a file that does not parse.
+	page       *page.Page
+	unreadable error
+}
+
+// compose makes the new page from the old, which it must not change.
+type compose func(old existing) (*page.Page, error)
+
+func save(ctx context.Context, p *project.Project, ref page.Ref, compose compose) (*Written, error) {
+	secrets.Warm()
+	defaults, err := defaultsFor(ctx, p)
+	if err != nil {
+		return nil, err
+	}
+	written := &Written{Ref: ref}
+	applied, err := p.Update(ctx, func(tx *store.Tx) error {
+		old, err := findExisting(tx, ref)
+		if err != nil {
+			return err
+		}
+		draft, err := compose(old)
+		if err != nil {
+			return err
+		}
+		written.Created = old.page == nil && !old.Exists()
+		written.InConflict = tx.Entries[ref].Conflict
+		draft.Fill(old.page)
+		if written.Unchanged = old.Exists() && page.Same(ref, draft.Bytes(), old.Data); written.Unchanged {
+			return nil
+		}
+		draft.Updated = defaults.Updated
+		draft.Fill(defaults)
+		if written.Created {
+			if err := checkName(p, tx.View, ref); err != nil {
+				return err
+			}
+		} else if old.page != nil {
+			written.RemovedSections = pagediff.Compare(old.page, draft).Removed()
+		}
+		if err := admit(tx.View, old.Local, draft.Bytes()); err != nil {
+			return err
+		}
+		if written.Resolved, err = teamsync.Settle(tx, old.Local, draft); written.Resolved || err != nil {
+			written.InConflict = false
+			return err
+		}
+		return put(tx, old.Local, draft.Bytes())
+	})
+	if err = cmp.Or(err, applied.Err()); err != nil {
+		return nil, err
+	}
+	written.Warning = applied.Warning
+	return written, nil
+}
+
+func defaultsFor(ctx context.Context, p *project.Project) (*page.Page, error) {
+	user, err := p.User(ctx)
+	now := time.Now().UTC()
+	return &page.Page{Author: user.DisplayName(), Agent: teamsync.HumanAgent, Created: now, Updated: now}, err
+}
+
+func findExisting(tx *store.Tx, ref page.Ref) (existing, error) {
+	local, err := tx.Local(ref)
+	if err != nil {
+		return existing{}, fault.New(fault.Failed, "move that file away, or repair it", "%w", err)
+	}
+	old := existing{Local: local}
+	if local.Exists() {
+		old.page, old.unreadable = page.Parse(ref, local.Data)
+		return old, nil
+	}
+	// A file that is merely missing is still the team's page.
+	entry, err := tx.Entry(ref)
+	if err == nil && !entry.Removed {
+		if old.page, err = tx.Page(ref, entry.Base); errors.As(err, new(*page.ParseError)) {
+			err = nil
+		}
+	}
+	return old, err
+}
+
+func (e existing) require() (*page.Page, error) {
+	switch {
+	case e.unreadable != nil:
+		return nil, fault.New(fault.Failed, "correct that line, or write the page again whole", "%w", e.unreadable)
+	case e.page == nil:
+		return nil, fault.New(fault.Failed, "see the pages with `git ctx ls`", "%w at %s", project.ErrNoPage, e.Ref.Path())
+	}
+	return e.page.Clone(), nil
+}
+
+func checkName(p *project.Project, view *store.View, ref page.Ref) error {
+	names, err := teamsync.NamesLike(p, view, ref)
+	if err != nil {
+		return err
+	}
+	return names.Check(ref)
+}
+
+func tooLarge(ref page.Ref) error {
+	return fault.New(fault.Failed, "split it into several pages", "%s: %w", ref.Path(), worktree.ErrTooLarge)
+}
+
+// admit refuses a page that is too large, or that adds a credential.
+func admit(view *store.View, old store.Local, data []byte) error {
+	if len(data) > page.MaxSize {
+		return tooLarge(old.Ref)
+	}
+	leaks, err := gate.Leaks(old.Ref.Path(), string(data), func() ([]byte, error) {
+		entry, err := view.Entry(old.Ref)
+		if err != nil {
+			return nil, err
+		}
+		return view.Blob(entry.Base)
+	})
+	return cmp.Or(err, gate.Refuse(leaks))
+}
+
+// put writes a file, which cancels a pending rm or mv of that page.
+func put(tx *store.Tx, old store.Local, data []byte) error {
+	if err := tx.Write(old, data); err != nil {
+		return fmt.Errorf("%s: %w", old.Ref.Path(), err)
+	}
+	if entry, ok := tx.Entries[old.Ref]; ok {
+		entry.Removed, entry.MovedTo = false, page.Ref{}
+		tx.Entries[old.Ref] = entry
+	}
+	return nil
+}
+
+// Update changes an existing page through a function, under the store's lock.
+func Update(ctx context.Context, p *project.Project, ref page.Ref, change func(*page.Page) error) (*Written, error) {
+	return save(ctx, p, ref, func(old existing) (*page.Page, error) {
+		draft, err := old.require()
+		if err != nil {
+			return nil, err
+		}
+		return draft, change(draft)
+	})
+}

@@ -1,0 +1,132 @@
+package authoring
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"gitctx/plumbing/fault"
+	"gitctx/plumbing/frame"
+	"gitctx/plumbing/markdown"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/project"
+)
+
+// SectionAction is what to do with one section, its subsections included.
+type SectionAction string
+
+// Replacing or appending to a section that the page lacks adds it at the end.
+const (
+	ReplaceSection SectionAction = "replace"
+	AppendSection  SectionAction = "append"
+	DropSection    SectionAction = "drop"
+)
+
+// SectionEdit changes one section. Text may repeat the heading, or leave it out.
+type SectionEdit struct {
+	Action        SectionAction
+	Heading, Text string
+}
+
+// EditSection leaves every other byte of the body alone. If the session saw an
+// earlier version of the section, the two changes are merged.
+func EditSection(ctx context.Context, p *project.Project, session *Session, ref page.Ref, edit SectionEdit) (*Written, error) {
+	if len(edit.Text) > page.MaxSize {
+		return nil, tooLarge(ref)
+	}
+	edit.Text = frame.Unframe(page.CleanText(edit.Text))
+	var believed *page.Page
+	written, err := save(ctx, p, ref, func(old existing) (*page.Page, error) {
+		draft, err := old.require()
+		if err != nil {
+			return nil, err
+		}
+		if draft.Body, err = edit.apply(draft.Body); err != nil {
+			return nil, err
+		}
+		seen := session.lastSeen(ref)
+		if seen == nil {
+			return normalize(draft)
+		}
+		_, _, unseen := markdown.FindSection(seen.Body, edit.Heading)
+		body, err := edit.apply(seen.Body)
+		if err != nil {
+			return normalize(draft)
+		}
+		believed = seen.Clone()
+		believed.Body = body
+		if edit.Action != AppendSection && unseen == nil {
+			if draft, _, err = mergeSince(seen, believed.Clone(), old.page); err != nil {
+				return nil, err
+			}
+		}
+		return normalize(draft)
+	})
+	if err == nil && believed != nil {
+		session.Saw(believed)
+	}
+	return written, err
+}
+
+func (e SectionEdit) apply(body string) (string, error) {
+	start, end, err := markdown.FindSection(body, e.Heading)
+	if errors.As(err, new(*markdown.NoSectionError)) && e.Action != DropSection {
+		heading := strings.TrimSpace(e.Heading)
+		if !strings.HasPrefix(heading, "#") {
+			heading = "## " + heading
+		}
+		return joinBlocks(body, joinBlocks(heading, e.textAfterHeading())), nil
+	}
+	if err != nil {
+		return "", fault.New(fault.Failed, "name one of the page's headings", "%w", err)
+	}
+	old, section := body[start:end], ""
+	switch e.Action {
+	case DropSection:
+		return body[:start] + body[end:], nil
+	case AppendSection:
+		section = joinBlocks(old, e.textAfterHeading())
+	case ReplaceSection:
+		heading, content := splitHeading(old)
+		gap := content[:len(content)-len(strings.TrimLeft(content, "\n"))]
+		section = markdown.RestoreComments(old, heading+gap+e.textAfterHeading()+"\n")
+	default:
+		return "", fault.New(fault.Usage, "use replace, append or drop", "unknown action %q", e.Action)
+	}
+	// The blank lines before the next heading stay as they were.
+	trailing := old[len(strings.TrimRight(old, "\n")):]
+	return body[:start] + strings.TrimRight(section, "\n") + trailing + body[end:], nil
+}
+
+func (e SectionEdit) textAfterHeading() string {
+	text := strings.Trim(e.Text, "\n")
+	if start, _, err := markdown.FindSection(text, e.Heading); err == nil && start == 0 {
+		_, text = splitHeading(text)
+	}
+	return strings.Trim(text, "\n")
+}
+
+// splitHeading cuts a section after its heading, which may be underlined.
+func splitHeading(section string) (heading, content string) {
+	first, rest, _ := strings.Cut(section, "\n")
+	if strings.HasPrefix(strings.TrimSpace(first), "#") {
+		return first + "\n", rest
+	}
+	underline, rest, _ := strings.Cut(rest, "\n")
+	return first + "\n" + underline + "\n", rest
+}
+
+// joinBlocks puts a blank line between two texts, unless the second goes on with a list or table.
+func joinBlocks(first, second string) string {
+	first, second = strings.TrimRight(first, "\n"), strings.TrimRight(second, "\n")
+	if first == "" || second == "" {
+		return first + second + "\n"
+	}
+	lastLine := first[strings.LastIndexByte(first, '\n')+1:]
+	for _, marker := range []string{"- ", "* ", "|"} {
+		if strings.HasPrefix(lastLine, marker) && strings.HasPrefix(second, marker) {
+			return first + "\n" + second + "\n"
+		}
+	}
+	return first + "\n\n" + second + "\n"
+}

@@ -1,0 +1,42 @@
+package setup
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"gitctx/plumbing/atomicfile"
+	"gitctx/plumbing/workspace"
+)
+
+// The line goes first in info/exclude, so that taking it out restores the file
+// whether or not that ended in a newline.
+const excludeLine = "/" + workspace.DirName + "/\n"
+
+// exclude hides the store from the host, without touching a committed file.
+func exclude(ctx context.Context, ws *workspace.Workspace) error {
+	path, patterns, err := readExcludes(ctx, ws)
+	if err != nil || strings.Contains("\n"+patterns, "\n"+excludeLine) {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, []byte(excludeLine+patterns), 0o644)
+}
+
+func readExcludes(ctx context.Context, ws *workspace.Workspace) (path, patterns string, err error) {
+	common, err := ws.CommonDir(ctx)
+	if err != nil {
+		return "", "", err
+	}
+	path = filepath.Join(common, "info", "exclude")
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	return path, string(data), err
+}

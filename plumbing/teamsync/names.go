@@ -1,0 +1,50 @@
+package teamsync
+
+import (
+	"strings"
+
+	"gitctx/plumbing/gate"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/store"
+)
+
+// KnownNames is every page name on disk or on the server.
+func KnownNames(p *project.Project, view *store.View) (gate.Names, error) {
+	return namesWhere(p, view, func(page.Ref) bool { return true })
+}
+
+// NamesLike is [KnownNames] for checking a few pages, which is much cheaper.
+func NamesLike(p *project.Project, view *store.View, refs ...page.Ref) (gate.Names, error) {
+	if len(refs) > 20 {
+		return KnownNames(p, view)
+	}
+	return namesWhere(p, view, func(known page.Ref) bool {
+		for _, ref := range refs {
+			if len(known.Slug) == len(ref.Slug) && strings.EqualFold(string(known.Slug), string(ref.Slug)) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func namesWhere(p *project.Project, view *store.View, wanted func(page.Ref) bool) (gate.Names, error) {
+	files, err := p.Files.Scan()
+	if err != nil {
+		return nil, err
+	}
+	versions, err := view.HeadPages.All()
+	names := gate.Names{}
+	for _, file := range files.Files {
+		if wanted(file.Ref) {
+			names.Add(file.Ref)
+		}
+	}
+	for _, version := range versions {
+		if wanted(version.Ref) {
+			names.Add(version.Ref)
+		}
+	}
+	return names, err
+}
