@@ -25,7 +25,7 @@ func commandGroups(a *app) []commandGroup {
 			// why, stale, verify...
 		}},
 		{"Look back:", []*cobra.Command{
-			// log, history, diff...
+			logCommand(a), historyCommand(a), diffCommand(a), evolutionCommand(a), blameCommand(a),
 		}},
 		{"Set up:", []*cobra.Command{
 			versionCommand(a),

@@ -13,6 +13,9 @@ import (
 func tools() []tool {
 	return []tool{
 		// One line for each tool.
+		historyTool(),
+		diffTool(),
+		evolutionTool(),
 	}
 }
 

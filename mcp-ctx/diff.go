@@ -1,0 +1,35 @@
+package main
+
+import (
+	"context"
+
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/report"
+	"gitctx/plumbing/timeline"
+)
+
+type diffArguments struct {
+	Slug    page.Slug `arg:"slug,required"`
+	Type    page.Type `arg:"type"`
+	From    string    `arg:"from" help:"commit or YYYY-MM-DD"`
+	To      string    `arg:"to"`
+	Local   bool      `arg:"local" help:"show unpushed edits"`
+	Blame   bool      `arg:"blame" help:"add who wrote each section"`
+	Section string    `arg:"section"`
+}
+
+func diffTool() tool {
+	return newTool("ctx_diff", readOnly,
+		"Compare two versions of a page by field and section. Default: its latest change.",
+		func(ctx context.Context, s *session, args diffArguments) (string, error) {
+			comparison, err := timeline.Diff(ctx, s.project, timeline.Range{
+				Subject: timeline.Subject{Slug: args.Slug, Type: args.Type},
+				From:    args.From, To: args.To, Local: args.Local, Blame: args.Blame, Section: args.Section,
+			})
+			if err != nil {
+				return "", err
+			}
+			return report.FramedPast(report.Comparison(comparison), "call again with a `section`",
+				report.LocalEdits(comparison, "call again with local: true")), nil
+		})
+}

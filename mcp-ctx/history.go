@@ -1,0 +1,44 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/report"
+	"gitctx/plumbing/timeline"
+)
+
+type storyArguments struct {
+	Slug  page.Slug `arg:"slug,required"`
+	Type  page.Type `arg:"type"`
+	Limit int       `arg:"limit" help:"default 20"`
+	Skip  int       `arg:"skip" help:"newest versions to pass over"`
+}
+
+func historyTool() tool {
+	return newTool("ctx_history", readOnly,
+		"List who changed a page, when, and in which sections; newest first, through renames.",
+		tellStory(timeline.Summaries))
+}
+
+func evolutionTool() tool {
+	return newTool("ctx_evolution", readOnly,
+		"Show how a page came to be: each commit with its diff, newest first.",
+		tellStory(timeline.Diffs))
+}
+
+func tellStory(detail timeline.Detail) func(context.Context, *session, storyArguments) (string, error) {
+	return func(ctx context.Context, s *session, args storyArguments) (string, error) {
+		story, err := timeline.History(ctx, s.project, timeline.Query{
+			Subject: timeline.Subject{Slug: args.Slug, Type: args.Type},
+			Detail:  detail, Skip: args.Skip, Limit: cmp.Or(args.Limit, 20), Budget: report.StoryBudget,
+		})
+		if err != nil {
+			return "", err
+		}
+		older := report.OlderVersions(story, fmt.Sprintf("call again with skip: %d", story.Newer+len(story.Steps)))
+		return report.FramedPast(report.Story(story), "call ctx_diff with this commit as `to`, and a `section`", older), nil
+	}
+}

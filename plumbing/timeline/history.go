@@ -1,0 +1,130 @@
+package timeline
+
+import (
+	"cmp"
+	"context"
+
+	"gitctx/plumbing/history"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/pagediff"
+	"gitctx/plumbing/project"
+)
+
+// Detail is how much [History] says of each version.
+type Detail int
+
+// Commits reads no page. Summaries adds each version's summary, tags and changed
+// sections, and Diffs its diff as well: that is the page's evolution.
+const (
+	Commits Detail = iota
+	Summaries
+	Diffs
+)
+
+// Query selects versions of a page, counting from the newest.
+type Query struct {
+	Subject
+	Detail Detail
+	Skip   int
+	Limit  int // 0 means all
+	// Budget, if not 0, ends the list before its text passes about that many bytes.
+	Budget int
+}
+
+// Action is what a commit did to a page.
+type Action string
+
+// Renamed is a page taking a name or, with Step.RenamedTo, giving one up.
+const (
+	Created Action = "created"
+	Edited  Action = "edited"
+	Renamed Action = "renamed"
+	Deleted Action = "deleted"
+)
+
+// Step is one commit in the life of a page, under the name that it had then.
+type Step struct {
+	Commit
+	page.Ref
+	Path        string         `json:"path"`
+	Action      Action         `json:"action"`
+	RenamedFrom string         `json:"renamed_from,omitempty"`
+	RenamedTo   string         `json:"renamed_to,omitempty"`
+	Summary     string         `json:"summary"`
+	Tags        []string       `json:"tags"`
+	Changes     string         `json:"changes"`
+	Diff        *pagediff.Diff `json:"diff,omitempty"`
+	// Problem says why a version could not be compared.
+	Problem string `json:"problem,omitempty"`
+}
+
+// Story is some of a page's versions, newest first.
+type Story struct {
+	Ref   page.Ref
+	Steps []Step
+	// Newer and Older count the versions that were left out.
+	Newer, Older int
+}
+
+// History lists a page's versions, through its renames. A page that was never
+// pushed has none.
+func History(ctx context.Context, p *project.Project, q Query) (Story, error) {
+	return withPast(ctx, p, q.Subject, func(s *past) (Story, error) {
+		story := Story{Ref: s.ref, Newer: min(max(q.Skip, 0), len(s.versions))}
+		versions := s.versions[story.Newer:]
+		spent := 0
+		for _, v := range versions[:min(len(versions), cmp.Or(q.Limit, len(versions)))] {
+			step, err := s.step(v, q.Detail)
+			if err = cmp.Or(err, ctx.Err()); err != nil {
+				return Story{}, err
+			}
+			if spent += step.size(); q.Budget > 0 && spent > q.Budget && len(story.Steps) > 0 {
+				break
+			}
+			story.Steps = append(story.Steps, step)
+		}
+		story.Older = len(versions) - len(story.Steps)
+		return story, nil
+	})
+}
+
+func (s *past) step(v history.Version, detail Detail) (Step, error) {
+	step := Step{Commit: *commitOf(v.Commit), Ref: v.Ref, Path: v.Ref.Path(), Action: Edited}
+	switch {
+	case v.RenamedTo.Slug != "":
+		step.Action, step.RenamedTo = Renamed, v.RenamedTo.Path()
+		return step, nil
+	case v.RenamedFrom.Slug != "":
+		step.Action, step.RenamedFrom = Renamed, v.RenamedFrom.Path()
+	case v.Blob.IsZero():
+		step.Action = Deleted
+	case v.OldBlob.IsZero():
+		step.Action = Created
+	}
+	if detail == Commits {
+		return step, nil
+	}
+	before, after, err := s.sides(v.Change)
+	if oversize(err) {
+		step.Problem = err.Error()
+		return step, nil
+	} else if err != nil {
+		return step, err
+	}
+	known, diff := cmp.Or(after, before), pagediff.Compare(before, after)
+	step.Summary, step.Tags, step.Changes = known.Abstract(), known.Tags, diff.Summary()
+	if detail == Diffs {
+		step.Diff = &diff
+	}
+	return step, nil
+}
+
+// size is about the length of a step as text.
+func (s Step) size() int {
+	const hashDateAndAction = 60
+	size := hashDateAndAction + len(s.Author) + len(s.Message) + len(s.RenamedFrom) + len(s.RenamedTo) + len(s.Changes) + len(s.Problem)
+	if s.Diff != nil {
+		size += len(s.Diff.Text())
+	}
+	return size
+}
