@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [remotes]
+  build-tags: [browser, docs, remotes]
 
 linters:
   default: standard

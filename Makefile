@@ -4,13 +4,44 @@ export CGO_ENABLED := 0
 GOLANGCI_LINT ?= golangci-lint
 PLATFORMS ?= darwin/arm64 windows/amd64
 
+PREFIX ?= $(HOME)/.local
+# A shell such as zsh hands over PREFIX=~/x with its tilde.
+override PREFIX := $(if $(filter ~/%,$(firstword $(PREFIX))),$(HOME)$(patsubst ~%,%,$(PREFIX)),$(PREFIX))
+
+MANUAL := share/man/man1/git-ctx.1
+BASH_COMPLETION := share/bash-completion/completions/git-ctx
+ZSH_COMPLETION := share/zsh/site-functions/_git-ctx
+FISH_COMPLETION := share/fish/vendor_completions.d/git-ctx.fish
+COMPLETIONS := $(BASH_COMPLETION) $(ZSH_COMPLETION) $(FISH_COMPLETION)
+
+.PHONY: completions uninstall archives docs docs-check
 .PHONY: build install test lint cross clean
 
 build:
 	go build -o bin/ ./git-ctx ./mcp-ctx
 
-install:
-	go install ./git-ctx ./mcp-ctx
+completions: build
+	mkdir -p $(addprefix bin/,$(dir $(COMPLETIONS)))
+	bin/git-ctx completion bash >bin/$(BASH_COMPLETION)
+	bin/git-ctx completion zsh >bin/$(ZSH_COMPLETION)
+	bin/git-ctx completion fish >bin/$(FISH_COMPLETION)
+
+install: completions
+	mkdir -p $(foreach dir,bin $(dir $(MANUAL) $(COMPLETIONS)),"$(DESTDIR)$(PREFIX)/$(dir)")
+	install -m 755 bin/git-ctx bin/mcp-ctx "$(DESTDIR)$(PREFIX)/bin"
+	install -m 644 docs/man/git-ctx.1 "$(DESTDIR)$(PREFIX)/$(MANUAL)"
+	for file in $(COMPLETIONS); do install -m 644 bin/$$file "$(DESTDIR)$(PREFIX)/$$file" || exit; done
+	@command -v git-ctx >/dev/null || echo "Now add $(PREFIX)/bin to your PATH."
+
+uninstall:
+	rm -f $(foreach file,bin/git-ctx bin/mcp-ctx $(MANUAL) $(COMPLETIONS),"$(DESTDIR)$(PREFIX)/$(file)")
+
+archives:
+	goreleaser release --snapshot --clean
+
+docs: REWRITE := -rewrite-docs
+docs docs-check: build
+	CTX_TEST_BIN="$(CURDIR)/bin" go test -count=1 -tags docs -run '^TestReference$$' ./git-ctx ./tests $(REWRITE)
 
 test:
 	go test ./...

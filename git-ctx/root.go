@@ -28,6 +28,7 @@ func commandGroups(a *app) []commandGroup {
 			logCommand(a), historyCommand(a), diffCommand(a), evolutionCommand(a), blameCommand(a),
 		}},
 		{"Set up:", []*cobra.Command{
+			completionCommand(a),
 			versionCommand(a),
 		}},
 	}
@@ -66,6 +67,9 @@ func execute(ctx context.Context, a *app, args []string) error {
 	started := false
 	for _, command := range root.Commands() {
 		onStart(command, func() { started = true })
+	}
+	if len(args) > 0 && args[0] == cobra.ShellCompRequestCmd {
+		completeValues(root)
 	}
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)

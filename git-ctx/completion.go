@@ -1,0 +1,106 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gitctx/plumbing/catalog"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/worktree"
+)
+
+// git's own completion calls _git_ctx with the whole line in words, and adds no space after a word.
+const bashAfterGit = `
+_git_ctx() {
+    local at=${__git_cmd_idx:-1} out directive
+    local words=(git-ctx "${words[@]:at+1:cword-at}")
+    compopt +o nospace 2>/dev/null
+    __git-ctx_get_completion_results
+    __git-ctx_process_completion_results
+}
+`
+
+func completionCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:       "completion bash|zsh|fish",
+		Short:     "Print a shell's completion script",
+		Long:      "Print a shell's completion script. `make install` and the release archives already put these in place.",
+		Example:   "  git ctx completion fish > ~/.config/fish/completions/git-ctx.fish",
+		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
+		ValidArgs: []string{"bash", "zsh", "fish"},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			script, err := completionScript(cmd.Root(), args[0])
+			a.print(script)
+			return err
+		},
+	}
+}
+
+// completionScript is cobra's script, made to work after `git ctx` as well as after `git-ctx`.
+func completionScript(root *cobra.Command, shell string) (string, error) {
+	var script strings.Builder
+	switch shell {
+	case "bash":
+		err := root.GenBashCompletionV2(&script, true)
+		return script.String() + bashAfterGit, err
+	case "zsh":
+		// After git, the first word is "ctx", which is no program.
+		err := root.GenZshCompletion(&script)
+		return strings.Replace(script.String(), "${words[1]} __complete", "git-ctx __complete", 1), err
+	default:
+		// fish hands `git ctx` to the completion of git-ctx by itself.
+		err := root.GenFishCompletion(&script, true)
+		return script.String(), err
+	}
+}
+
+// completeValues offers slugs wherever a command's usage says SLUG, and the values of --type and --tag.
+func completeValues(root *cobra.Command) {
+	for _, cmd := range root.Commands() {
+		if strings.Contains(cmd.Use, "SLUG") {
+			cmd.ValidArgsFunction = fromPages(func(e catalog.Entry) []string { return []string{string(e.Slug)} })
+		}
+		// Registering fails only where the command has no such flag.
+		_ = cmd.RegisterFlagCompletionFunc("tag", fromPages(func(e catalog.Entry) []string { return e.Tags }))
+		_ = cmd.RegisterFlagCompletionFunc("type", completeTypes)
+	}
+}
+
+func completeTypes(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	var names []string
+	for _, t := range page.Types {
+		names = append(names, string(t))
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+func fromPages(values func(catalog.Entry) []string) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+		ws, err := workspace.Find(".")
+		if err != nil {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		entries, err := catalog.New(ws, worktree.New(ws)).List(cmd.Context(), catalog.Filter{})
+		if err != nil {
+			return nil, cobra.ShellCompDirectiveNoFileComp
+		}
+		var offers []string
+		for _, entry := range entries {
+			for _, value := range values(entry) {
+				if strings.HasPrefix(value, typed) && isShellWord(value) {
+					offers = append(offers, value)
+				}
+			}
+		}
+		slices.Sort(offers)
+		return slices.Compact(offers), cobra.ShellCompDirectiveNoFileComp
+	}
+}
+
+// isShellWord keeps a teammate's tag from becoming code: the scripts expand what they are offered.
+func isShellWord(value string) bool {
+	return !strings.ContainsAny(value, " \t\n$`\\\"'!&|;<>(){}[]*?~#:")
+}
