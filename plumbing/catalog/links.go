@@ -5,7 +5,9 @@ import (
 	"iter"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"gitctx/plumbing/markdown"
 	"gitctx/plumbing/page"
@@ -103,9 +105,15 @@ func (c *Catalog) Links(ctx context.Context) ([]Link, error) {
 	return links, nil
 }
 
-// Survey yields each readable page with the number of links to it. Unlike
-// [Catalog.List] it holds one entry at a time.
-func (c *Catalog) Survey(ctx context.Context) (iter.Seq2[Entry, int], error) {
+// Standing is what makes a page matter, apart from its content.
+type Standing struct {
+	Links   int       // to it
+	Arrived time.Time // when this version was written or pulled here
+}
+
+// Survey yields each readable page with its standing. Unlike [Catalog.List] it
+// holds one entry at a time.
+func (c *Catalog) Survey(ctx context.Context) (iter.Seq2[Entry, Standing], error) {
 	v, err := c.view(ctx)
 	if err != nil {
 		return nil, err
@@ -117,11 +125,13 @@ func (c *Catalog) Survey(ctx context.Context) (iter.Seq2[Entry, int], error) {
 			inbound[name]++
 		}
 	}
-	return func(yield func(Entry, int) bool) {
+	return func(yield func(Entry, Standing) bool) {
 		for r := range v.pages() {
 			entry := r.entry()
 			entry.SupersededBy = successors.of(entry.Ref, entry.Supersedes)
-			if !yield(entry, inbound[strings.ToLower(r.slug)]+inbound[strings.ToLower(entry.Path)]) {
+			saved, _ := strconv.ParseInt(r.saved, 36, 64) // we wrote it
+			links := inbound[strings.ToLower(r.slug)] + inbound[strings.ToLower(entry.Path)]
+			if !yield(entry, Standing{links, time.Unix(0, saved)}) {
 				return
 			}
 		}

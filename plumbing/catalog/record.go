@@ -35,6 +35,7 @@ const maxSummary = 1000 // characters
 // decoded one only points into its shelf, and a pass over all pages allocates nothing.
 type record struct {
 	kind, slug, blob string
+	saved            string // the file's time, in nanoseconds
 	problem          string // "line cause"; the fields below are then empty
 
 	summary, author, agent string
@@ -47,9 +48,9 @@ type record struct {
 	sketch      hashes // of the body
 }
 
-func (r *record) fields() [15]*string {
+func (r *record) fields() [16]*string {
 	return [...]*string{
-		&r.kind, &r.slug, &r.blob, &r.problem, &r.summary, &r.author, &r.agent, &r.updated,
+		&r.kind, &r.slug, &r.blob, &r.saved, &r.problem, &r.summary, &r.author, &r.agent, &r.updated,
 		(*string)(&r.tags), (*string)(&r.supersedes), (*string)(&r.links), (*string)(&r.code),
 		(*string)(&r.name), (*string)(&r.topic), (*string)(&r.sketch),
 	}
@@ -75,7 +76,7 @@ func (r *record) decode(encoded string) string {
 	return encoded
 }
 
-func newRecord(ref page.Ref, file loaded, vocabulary *terms.Vocabulary) *record {
+func newRecord(ref page.Ref, file loaded, saved int64, vocabulary *terms.Vocabulary) *record {
 	r := &record{kind: string(ref.Type), slug: string(ref.Slug)}
 	if p := file.page; p != nil {
 		vocabulary.Trim()
@@ -86,7 +87,7 @@ func newRecord(ref page.Ref, file loaded, vocabulary *terms.Vocabulary) *record 
 	} else {
 		r.problem = strconv.Itoa(file.problem.Line) + " " + hidden.OneLine(file.problem.Cause)
 	}
-	r.blob = string(file.blob[:])
+	r.blob, r.saved = string(file.blob[:]), strconv.FormatInt(saved, 36)
 	return r
 }
 

@@ -30,6 +30,9 @@ type Query struct {
 	Unfinished bool
 }
 
+// Hits is the most hits that the query gets.
+func (q Query) Hits() int { return min(cmp.Or(max(q.Limit, 0), DefaultHits), MaxHits) }
+
 // Hit is a page that matches, and where it matches best.
 type Hit struct {
 	Entry
@@ -46,7 +49,7 @@ type candidate struct {
 // Search gives the best pages first. The first search after many files changed
 // indexes them, and any other search waits for it.
 func (c *Catalog) Search(ctx context.Context, q Query) ([]Hit, error) {
-	limit := min(cmp.Or(max(q.Limit, 0), DefaultHits), MaxHits)
+	limit := q.Hits()
 	var (
 		ranking    *relevance.Ranking
 		candidates []candidate

@@ -109,7 +109,7 @@ func (c *Catalog) Similar(ctx context.Context, p *page.Page) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	mine := newRecord(p.Ref, loaded{page: p}, new(terms.Vocabulary))
+	mine := newRecord(p.Ref, loaded{page: p}, 0, new(terms.Vocabulary))
 	var inMine [1 << 16]bool
 	for i := range mine.topic.len() {
 		inMine[mine.topic.at(i)] = true

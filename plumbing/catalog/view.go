@@ -18,7 +18,7 @@ import (
 )
 
 // format changes whenever the same file would give another record or listing.
-const format = "1"
+const format = "2"
 
 const metadataSchema = "CREATE TABLE shelves(digest TEXT PRIMARY KEY, checksum INTEGER NOT NULL, records BLOB NOT NULL) -- format " + format
 
@@ -150,7 +150,7 @@ func (c *Catalog) shelve(ctx context.Context, runs []run, known map[string]strin
 					return err
 				}
 				if file.Blob = found.blob; !found.blob.IsZero() {
-					records, read = newRecord(file.Ref, found, &vocabulary).encode(records), append(read, file)
+					records, read = newRecord(file.Ref, found, file.Stat.Modified, &vocabulary).encode(records), append(read, file)
 				}
 			}
 			shelves[missing[job]] = shelf{digestOf(read), string(records)}

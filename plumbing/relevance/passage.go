@@ -10,14 +10,14 @@ import (
 )
 
 const (
-	passageWords    = 100
-	passageWeight   = 2
+	passageWords    = 60
+	passageWeight   = 1.5
 	shortPageWords  = 150
 	localSaturation = 0.8 // within a passage, more of the terms beats more of one
 	nearWords       = 6
 	nearWeight      = 0.15
 	phraseWeight    = 0.1
-	literalWeight   = 1
+	literalWeight   = 0.5
 )
 
 // match is a place where a text has a term of the query.

@@ -1,0 +1,52 @@
+package reading
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"gitctx/plumbing/catalog"
+	"gitctx/plumbing/project"
+)
+
+// Hit is a page that a search found.
+type Hit struct {
+	catalog.Hit
+	Stale bool `json:"stale"`
+}
+
+// Search finds pages, and marks the stale ones. With a filter and no text, it
+// gives the latest pages that pass the filter.
+func Search(ctx context.Context, p *project.Project, q catalog.Query) ([]Hit, error) {
+	find := p.Catalog.Search
+	if strings.TrimSpace(q.Text) == "" && q.Filter != (catalog.Filter{}) {
+		find = func(ctx context.Context, q catalog.Query) ([]catalog.Hit, error) { return latest(ctx, p.Catalog, q) }
+	}
+	found, err := find(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]catalog.Entry, len(found))
+	for i, hit := range found {
+		entries[i] = hit.Entry
+	}
+	stale := staleMarks(ctx, p.Workspace, entries)
+	hits := make([]Hit, len(found))
+	for i, hit := range found {
+		hits[i] = Hit{hit, stale[hit.Ref]}
+	}
+	return hits, nil
+}
+
+func latest(ctx context.Context, pages *catalog.Catalog, q catalog.Query) ([]catalog.Hit, error) {
+	entries, err := pages.List(ctx, q.Filter)
+	slices.SortFunc(entries, func(a, b catalog.Entry) int {
+		return cmp.Or(firstIf(len(a.SupersededBy) == 0, len(b.SupersededBy) == 0), byDate(&a, &b))
+	})
+	hits := make([]catalog.Hit, min(len(entries), q.Hits()))
+	for i := range hits {
+		hits[i].Entry = entries[i]
+	}
+	return hits, err
+}

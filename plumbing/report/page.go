@@ -1,0 +1,205 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"gitctx/plumbing/anchor"
+	"gitctx/plumbing/fault"
+	"gitctx/plumbing/frame"
+	"gitctx/plumbing/hidden"
+	"gitctx/plumbing/markdown"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/reading"
+	"gitctx/plumbing/teamsync"
+)
+
+// Page is a page for a person.
+func Page(r *reading.Reading) string {
+	lines := pageFacts(r)
+	if r.Page.Author != "" {
+		lines = append(lines, "author: "+r.Page.Author)
+	}
+	if r.Committer != "" && r.Committer != r.Page.Author {
+		lines = append(lines, "last committed by: "+r.Committer)
+	}
+	if stale := staleLines(r.Anchors); len(stale) > 0 {
+		lines = append(append(lines, "stale: the code has changed since this page was written"), stale...)
+	}
+	if r.Drift != nil {
+		lines = append(lines, "drifted: "+driftSentence(r.Drift)+" Run `git ctx pull`.")
+	}
+	return hidden.Remove(strings.Join(lines, "\n") + "\n\n" + strings.TrimSuffix(r.Text, "\n") + "\n")
+}
+
+// FramedPage is a page for a model, from an offset in characters. If the rest
+// does not fit, it says how to go on; goOn words that, as in
+// "--offset %d". whole is true only if the entire body is in the text.
+func FramedPage(r *reading.Reading, offset int, goOn string) (text string, whole bool, err error) {
+	total := utf8.RuneCountInString(r.Text)
+	if offset > 0 && offset >= total {
+		return "", false, fault.New(fault.Usage, "leave out the offset to read from the start", "offset %d is past the end: the text has %d characters", offset, total)
+	}
+	rest := r.Text
+	for range offset {
+		_, size := utf8.DecodeRuneInString(rest)
+		rest = rest[size:]
+	}
+	b := pageOpening(r)
+	part := fitting(rest, frame.DefaultLimit-len(b.String()))
+	if len(part) < len(rest) {
+		const noticeRoom = 400
+		outline := outlineOf(r.Text)
+		part = fitting(rest, frame.DefaultLimit-len(b.String())-noticeRoom-len(frame.Plain(outline)))
+		end := offset + utf8.RuneCountInString(part)
+		b.Verbatim(part)
+		b.Notice(frame.PageInfo, "This was characters %d to %d of %d. Read on with %s, or read one section.%s",
+			offset, end, total, fmt.Sprintf(goOn, end), outline)
+		return b.String(), false, nil
+	}
+	b.Verbatim(part)
+	text, uncut := b.Render()
+	return text, uncut && offset == 0 && r.Section == "", nil
+}
+
+func pageOpening(r *reading.Reading) *frame.Builder {
+	b := new(frame.Builder)
+	if r.Drift != nil {
+		b.Notice(frame.DriftNotice, "%s This is the older, local version: call ctx_pull or run `git ctx pull`.", driftSentence(r.Drift))
+	}
+	b.PageBanner(r.Page.Author, r.Page.Agent, r.Committer)
+	StaleNotice(b, r.Page.Slug, r.Anchors)
+	b.Open(frame.PageInfo)
+	const factsRoom = 8000
+	room := factsRoom
+	for _, line := range pageFacts(r) {
+		if room -= len(frame.Plain(line)); room < 0 {
+			b.Printf("The rest of the frontmatter is left out; it is in the file.")
+			break
+		}
+		b.Printf("%s", line)
+	}
+	b.Close()
+	b.Printf("")
+	return b
+}
+
+// fitting gives the start of text that takes at most room bytes once it is
+// framed, up to a line break if there is one in its second half.
+func fitting(text string, room int) string {
+	room = max(room-len("\n"), 1000)
+	size := min(len(text), room)
+	for {
+		for size < len(text) && !utf8.RuneStart(text[size]) {
+			size--
+		}
+		framed := len(frame.Plain(text[:size]))
+		if framed <= room {
+			break
+		}
+		size = size*room/framed - 1
+	}
+	if line := strings.LastIndexByte(text[:size], '\n'); size < len(text) && line > size/2 {
+		size = line + 1
+	}
+	return text[:size]
+}
+
+func outlineOf(text string) string {
+	const room = 2000
+	var headings []string
+	size, omitted := 0, 0
+	for _, section := range markdown.Sections(text) {
+		if heading := fmt.Sprintf("%q", brief(section.Heading, 100)); section.Level > 0 {
+			if size += len(heading) + 2; size <= room {
+				headings = append(headings, heading)
+			} else {
+				omitted++
+			}
+		}
+	}
+	if len(headings) == 0 {
+		return ""
+	}
+	return "\nsections: " + strings.Join(headings, ", ") + andMore(omitted)
+}
+
+func driftSentence(d *teamsync.Drifted) string {
+	verb, sections := "changed", ""
+	if d.Deleted {
+		verb = "deleted"
+	} else if d.Sections != "" {
+		sections = " (" + brief(d.Sections, 300) + ")"
+	}
+	return fmt.Sprintf("%s %s this page on the server at %s%s.", brief(d.By.Author, 80), verb, d.By.Time.UTC().Format("2006-01-02 15:04 MST"), sections)
+}
+
+// pageFacts is the frontmatter and the neighbours of a page, a line each.
+func pageFacts(r *reading.Reading) []string {
+	p := r.Page
+	lines := []string{p.Path()}
+	add := func(name, value string, characters int) {
+		if value = brief(hidden.OneLine(value), characters); value != "" {
+			lines = append(lines, brief(name, 60)+": "+value)
+		}
+	}
+	if r.Commit != nil {
+		add("past version", fmt.Sprintf("%.8s of %s", r.Commit.Hash, r.Commit.Time.Format(time.DateOnly)), 100)
+	}
+	if len(r.Successors) > 0 {
+		add("superseded by", slugList(r.Successors, 3)+" (read that instead)", 700)
+	}
+	add("summary", p.Summary, 1000)
+	if !p.Updated.IsZero() {
+		add("updated", p.Updated.Format(time.DateOnly), 100)
+	}
+	add("tags", strings.Join(p.Tags, ", "), 300)
+	add("sources", strings.Join(p.Sources, ", "), 600)
+	add("related", strings.Join(p.Related, ", "), 600)
+	add("supersedes", strings.Join(p.Supersedes, ", "), 300)
+	add("backlinks", slugList(r.Backlinks, 20), 1500)
+	for _, cause := range r.Unchecked {
+		add("not checked", cause, 300)
+	}
+	for _, line := range codeLines(p.Code, r.Anchors) {
+		add("code", line, 400)
+	}
+	for _, field := range p.Extra {
+		if !field.IsComment() {
+			add(field.Key, field.YAML, 200)
+		}
+	}
+	return lines
+}
+
+// codeLines gives each anchor's current place, or its stored one if it was not judged.
+func codeLines(anchors []page.Anchor, verdicts []anchor.Verdict) []string {
+	const most = 15
+	var lines []string
+	for i, a := range anchors[:min(len(anchors), most)] {
+		if lines = append(lines, a.Ref); i < len(verdicts) {
+			lines[i] = Anchor(verdicts[i])
+		}
+	}
+	if len(anchors) > most {
+		lines = append(lines, andMore(len(anchors)-most))
+	}
+	return lines
+}
+
+func slugList(refs []page.Ref, most int) string {
+	var slugs []string
+	for _, ref := range refs[:min(len(refs), most)] {
+		slugs = append(slugs, string(ref.Slug))
+	}
+	return strings.Join(slugs, ", ") + andMore(len(refs)-len(slugs))
+}
+
+func andMore(count int) string {
+	if count == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" and %d more", count)
+}
