@@ -22,7 +22,7 @@ func commandGroups(a *app) []commandGroup {
 			// search, show, ls, web...
 		}},
 		{"Tie pages to code:", []*cobra.Command{
-			// why, stale, verify...
+			whyCommand(a), staleCommand(a), verifyCommand(a),
 		}},
 		{"Look back:", []*cobra.Command{
 			logCommand(a), historyCommand(a), diffCommand(a), evolutionCommand(a), blameCommand(a),

@@ -13,6 +13,7 @@ import (
 func tools() []tool {
 	return []tool{
 		// One line for each tool.
+		whyTool(),
 		historyTool(),
 		diffTool(),
 		evolutionTool(),

@@ -9,6 +9,7 @@ package anchor
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"strconv"
@@ -165,4 +166,22 @@ func Relative(root, dir, ref string) string {
 		rel += "/"
 	}
 	return filepath.ToSlash(rel)
+}
+
+// Typed is [Relative] for a ref typed in dir. As git does, it takes the ref
+// from there; but our output names code from the top, so that is tried next.
+func Typed(root, dir, ref string) string {
+	here := Relative(root, dir, ref)
+	if fromTop, err := ParseTarget(ref); err == nil && Exists(root, fromTop.Path) {
+		if target, err := ParseTarget(here); err != nil || !Exists(root, target.Path) {
+			return ref
+		}
+	}
+	return here
+}
+
+// Exists reports whether the working tree at root has a target's path.
+func Exists(root, name string) bool {
+	_, err := os.Lstat(filepath.Join(root, filepath.FromSlash(name)))
+	return err == nil
 }

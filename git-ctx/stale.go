@@ -1,0 +1,39 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"gitctx/plumbing/codelink"
+	"gitctx/plumbing/fault"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/report"
+)
+
+func staleCommand(a *app) *cobra.Command {
+	var asJSON, check bool
+	cmd := &cobra.Command{
+		Use:   "stale",
+		Short: "List the pages whose code has changed",
+		Args:  cobra.NoArgs,
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
+			pages, err := codelink.Stale(ctx, p.Workspace, p.Catalog)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				err = printJSON(a, pages)
+			} else {
+				a.page(ctx, report.Stale(pages))
+			}
+			if err == nil && check && len(pages) > 0 {
+				return fault.New(fault.Failed, "", "%d page(s) are stale", len(pages))
+			}
+			return err
+		}),
+	}
+	jsonFlag(cmd, &asJSON)
+	cmd.Flags().BoolVar(&check, "check", false, "exit with 1 if any page is stale")
+	return cmd
+}

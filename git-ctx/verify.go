@@ -1,0 +1,52 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"gitctx/plumbing/anchor"
+	"gitctx/plumbing/codelink"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/report"
+)
+
+func verifyCommand(a *app) *cobra.Command {
+	var asJSON bool
+	var kind page.Type
+	var how codelink.Repin
+	cmd := &cobra.Command{
+		Use:   "verify SLUG",
+		Short: "Record that a page is still true of the code as it is now",
+		Args:  cobra.ExactArgs(1),
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+			ref, err := p.Find(args[0], string(kind))
+			if err != nil {
+				return err
+			}
+			dir, err := os.Getwd()
+			if err != nil {
+				return err
+			}
+			for i, typed := range how.Code {
+				how.Code[i] = anchor.Typed(p.Root, dir, typed)
+			}
+			verified, err := codelink.Verify(ctx, p, ref, how)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return printJSON(a, verified)
+			}
+			a.print(report.Verified(verified))
+			return nil
+		}),
+	}
+	typeFlag(cmd, &kind)
+	jsonFlag(cmd, &asJSON)
+	cmd.Flags().StringArrayVar(&how.Code, "code", nil, "anchor the page to this `REF` instead; repeat for several")
+	cmd.Flags().BoolVar(&how.DropGone, "drop-gone", false, "remove the anchors whose code is gone")
+	return cmd
+}

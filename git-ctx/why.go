@@ -1,0 +1,47 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"gitctx/plumbing/anchor"
+	"gitctx/plumbing/codelink"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/report"
+)
+
+func whyCommand(a *app) *cobra.Command {
+	var asJSON, raw bool
+	var limit int
+	cmd := &cobra.Command{
+		Use:   "why PATH[:LINE]",
+		Short: "Show what the team concluded about some code",
+		Long: "Show the pages anchored to a file, folder, line or PATH#Symbol, closest first, then those\n" +
+			"that mention its path, each with its conclusion and the alternatives that it rejected.",
+		Args: cobra.ExactArgs(1),
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+			dir, err := os.Getwd()
+			if err != nil {
+				return err
+			}
+			answers, err := codelink.Why(ctx, p, anchor.Typed(p.Root, dir, args[0]), limit)
+			switch {
+			case err != nil:
+				return err
+			case asJSON:
+				return printJSON(a, answers.Pages)
+			case raw || a.onTerminal():
+				a.page(ctx, report.Why(answers))
+			default:
+				a.print(report.FramedWhy(answers))
+			}
+			return nil
+		}),
+	}
+	jsonFlag(cmd, &asJSON)
+	limitFlag(cmd, &limit, codelink.DefaultAnswers)
+	cmd.Flags().BoolVar(&raw, "raw", false, "leave out the banner that labels page text off a terminal")
+	return cmd
+}

@@ -1,0 +1,100 @@
+// Package recall decides what a hook tells an agent without being asked:
+// the index in [AtStart], and a file's pages in [ForFiles]. Both give framed
+// text, or "" when there is nothing to say, and say nothing twice in a session.
+package recall
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"gitctx/plumbing/anchor"
+	"gitctx/plumbing/catalog"
+	"gitctx/plumbing/codelink"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/report"
+)
+
+const (
+	pagesAtOnce = 3
+	filesAtOnce = 20
+
+	// patience bounds the wait for git, which only code that changed can cause.
+	patience = time.Second
+)
+
+// ForFiles gives the pages anchored to files that the agent has just read or
+// edited. Paths are absolute, or start at the top of the work tree.
+func ForFiles(ctx context.Context, p *project.Project, sessionID string, paths []string) (string, error) {
+	told := memoryOf(p.Workspace, sessionID)
+	var files []string
+	var places []anchor.Target
+	for _, path := range paths {
+		place, err := anchor.FileTarget(anchor.Relative(p.Root, p.Root, path))
+		if err == nil && place.Path != "." && len(files) < filesAtOnce && !told.has("file "+place.Path) {
+			files, places = append(files, place.Path), append(places, place)
+		}
+	}
+	if len(files) == 0 {
+		return "", nil
+	}
+	pages := p.Catalog.Bounded()
+	entries, err := pages.Anchored(ctx)
+	if err != nil {
+		return "", err
+	}
+	if entries = codelink.Concerning(p.Workspace, entries, files); len(entries) == 0 {
+		return "", nil
+	}
+	matches := about(ctx, p, entries, places)
+	// A file is claimed only once it has pages, so one that gains its first is not passed over.
+	if len(matches) == 0 || len(slices.DeleteFunc(files, func(file string) bool { return !told.claim("file " + file) })) == 0 {
+		return "", nil
+	}
+	var answers []codelink.Answer
+	omitted := 0
+	for _, m := range matches {
+		m = successorOf(ctx, p, pages, m)
+		key := "page " + m.Path
+		switch {
+		case !p.HasFile(m.Ref), told.has(key):
+		case len(answers) == pagesAtOnce:
+			omitted++
+		case told.claim(key):
+			answers = append(answers, codelink.Answer{Match: m, Reasoning: codelink.ReasoningOf(p.Files, m.Ref)})
+		}
+	}
+	return report.Recall(answers, omitted), nil
+}
+
+// about falls back on the pages without verdicts when judging takes too long.
+func about(ctx context.Context, p *project.Project, entries []catalog.Entry, places []anchor.Target) []codelink.Match {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	matches, err := codelink.About(ctx, p.Workspace, entries, places)
+	if err != nil {
+		for _, e := range entries {
+			matches = append(matches, codelink.Match{Page: codelink.Page{Entry: e}})
+		}
+	}
+	return matches
+}
+
+// successorOf puts the page that replaced a retired one in its place.
+func successorOf(ctx context.Context, p *project.Project, pages *catalog.Catalog, m codelink.Match) codelink.Match {
+	const longestChain = 10
+	entry := m.Entry
+	for range longestChain {
+		if len(entry.SupersededBy) == 0 {
+			break
+		}
+		if next, ok, _ := pages.Get(ctx, entry.SupersededBy[0]); ok {
+			entry = next
+		}
+	}
+	if entry.Ref == m.Ref {
+		return m
+	}
+	stale := codelink.Marks(ctx, p.Workspace, []catalog.Entry{entry})
+	return codelink.Match{Page: codelink.Page{Entry: entry, Stale: stale[entry.Ref]}}
+}

@@ -1,0 +1,141 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"gitctx/plumbing/codelink"
+	"gitctx/plumbing/frame"
+	"gitctx/plumbing/markdown"
+)
+
+// recallLimit is the most bytes that opening a file adds to an agent's context.
+const recallLimit = 1500
+
+// Why lists the pages about some code, for a person.
+func Why(answers codelink.Answers) string {
+	if len(answers.Pages) == 0 {
+		text := fmt.Sprintf("No page is anchored to %s or mentions it.", answers.Place.Path)
+		if !answers.Exists {
+			text += " The working tree has no such path."
+		}
+		return frame.Plain(text) + "\n"
+	}
+	var blocks []string
+	for _, a := range answers.Pages {
+		blocks = append(blocks, answerText(a, frame.DefaultLimit))
+	}
+	if answers.Omitted > 0 {
+		blocks = append(blocks, fmt.Sprintf("%d more page(s): `git ctx why --limit 0` lists all.\n", answers.Omitted))
+	}
+	return strings.Join(blocks, "\n")
+}
+
+// FramedWhy is [Why] for a model.
+func FramedWhy(answers codelink.Answers) string {
+	if len(answers.Pages) == 0 {
+		return Why(answers)
+	}
+	var b frame.Builder
+	b.DataBanner("pages about this code, closest first")
+	b.More("name a line, or use `git ctx why --json`")
+	b.Verbatim(Why(answers))
+	return b.String()
+}
+
+// Recall is what an agent is handed when it opens an anchored file.
+func Recall(answers []codelink.Answer, omitted int) string {
+	if len(answers) == 0 {
+		return ""
+	}
+	const ownWords = 300
+	b := frame.Builder{Limit: recallLimit}
+	b.Open(frame.Recall)
+	b.DataBanner("pages about this code")
+	b.More("ctx_read")
+	room := recallLimit - ownWords
+	for i, a := range answers {
+		text := answerText(a, room/(len(answers)-i))
+		room -= len(text)
+		b.Verbatim(text)
+	}
+	if omitted > 0 {
+		b.Printf("ctx_read gives a whole page; ctx_why lists %d more.", omitted)
+	} else {
+		b.Printf("ctx_read gives a whole page.")
+	}
+	return b.String()
+}
+
+// answerText fits a page into about room bytes: the conclusion takes at most
+// half of what is left, so that a rejected alternative has its place.
+func answerText(a codelink.Answer, room int) string {
+	text := fmt.Sprintf("%s (%s", a.Slug, a.Type)
+	if a.Author != "" {
+		text += ", " + markdown.Shorten(a.Author, 30)
+	}
+	text += ")"
+	if len(a.SupersededBy) > 0 {
+		text += " [superseded by " + string(a.SupersededBy[0].Slug) + "]"
+	} else if a.Stale {
+		text += " [stale: its code has changed]"
+	}
+	text += "\n"
+	const shortest = 40
+	add := func(label, value string, limit int) {
+		if value != "" && limit >= shortest {
+			text += "  " + label + ": " + shortenBytes(value, limit-len(label)-len("  : \n")) + "\n"
+		}
+	}
+	if a.Closest != nil {
+		add("Code", Anchor(*a.Closest), room/4)
+	}
+	add("Conclusion", a.Conclusion, (room-len(text))/min(len(a.Rejected)+1, 2))
+	for i, reason := range a.Rejected {
+		left := room - len(text)
+		add("Rejected", reason, min(left, max(left/(len(a.Rejected)-i), 4*shortest)))
+	}
+	return text
+}
+
+func shortenBytes(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return markdown.Shorten(text, len([]rune(text[:limit]))-len("…"))
+}
+
+// Stale lists stale pages, each with its stale anchors and the commits behind them.
+func Stale(pages []codelink.Page) string {
+	if len(pages) == 0 {
+		return "No stale pages.\n"
+	}
+	var text strings.Builder
+	for _, p := range pages {
+		fmt.Fprintf(&text, "%s (%s)\n%s\n", p.Slug, p.Type, strings.Join(staleLines(p.Anchors), "\n"))
+	}
+	fmt.Fprintf(&text, "%d stale page(s). Correct each, or run `git ctx verify SLUG` if it is still true.\n", len(pages))
+	return frame.Plain(text.String())
+}
+
+// Verified says where each anchor of a verified page now points.
+func Verified(v codelink.Verified) string {
+	text := "Verified " + v.Path()
+	if v.Unchanged {
+		text = v.Path() + " needs no new pins"
+	}
+	if v.Warning != "" {
+		text += " (warning: " + v.Warning + ")"
+	}
+	text += "\n"
+	for _, verdict := range v.Anchors {
+		text += "  " + Anchor(verdict) + "\n"
+	}
+	for _, ref := range v.Dropped {
+		text += "  " + ref + ": dropped\n"
+	}
+	if !v.Unchanged {
+		text += "Push the page to clear the warning for teammates.\n"
+	}
+	return frame.Plain(text)
+}
