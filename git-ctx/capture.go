@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"gitctx/hooks"
+	"gitctx/plumbing/capture"
+	"gitctx/plumbing/hidden"
+	"gitctx/plumbing/project"
+)
+
+func captureCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{Use: "capture", Short: "Show the agent sessions recorded on this machine"}
+	cmd.AddCommand(captureStatusCommand(a), captureTurnCommand(a))
+	return cmd
+}
+
+func captureStatusCommand(a *app) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "status",
+		Short: "List the sessions whose turns await distilling",
+		Args:  cobra.NoArgs,
+		RunE: a.inProject(func(_ context.Context, p *project.Project, _ []string) error {
+			buffers, err := capture.Buffers(p.Workspace.PendingDir()).List(time.Time{})
+			switch {
+			case err != nil:
+				return err
+			case asJSON:
+				return printJSON(a, buffers)
+			case len(buffers) == 0:
+				a.print("No pending capture buffers.\n")
+			}
+			for _, b := range buffers {
+				a.print(fmt.Sprintf("%s  %d turn(s)  %s ago\n", hidden.OneLine(string(b.ID)), b.Turns, age(time.Since(b.Written))))
+			}
+			if capture.Disabled() {
+				a.warn("Capture is off: CONTEXO_CAPTURE_DISABLE=1\n")
+			}
+			return nil
+		}),
+	}
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}
+
+func age(d time.Duration) string {
+	switch {
+	case d < time.Minute:
+		return fmt.Sprintf("%ds", max(d/time.Second, 0))
+	case d < time.Hour:
+		return fmt.Sprintf("%dm", d/time.Minute)
+	case d < 48*time.Hour:
+		return fmt.Sprintf("%dh", d/time.Hour)
+	}
+	return fmt.Sprintf("%dd", d/(24*time.Hour))
+}
+
+func captureTurnCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:    "turn [--agent codex|cursor|gemini]",
+		Short:  "Answer an agent's hook; the payload comes on standard input",
+		Hidden: true,
+		// A usage error would exit 2, which hosts take as an order to block the agent.
+		DisableFlagParsing: true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if isTerminal(a.stdin) {
+				return cmd.Help()
+			}
+			_, agent, _ := strings.Cut(strings.Join(args, "=")+"=", "--agent=")
+			agent, _, _ = strings.Cut(agent, "=")
+			a.print(string(hooks.Handle(cmd.Context(), agent, a.stdin)) + "\n")
+			return nil
+		},
+	}
+}
