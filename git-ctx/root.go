@@ -29,6 +29,10 @@ func commandGroups(a *app) []commandGroup {
 		}},
 		{"Set up:", []*cobra.Command{
 			completionCommand(a),
+			hooksCommand(a),
+			mcpCommand(a),
+			captureCommand(a),
+			gitHookCommand(a),
 			versionCommand(a),
 		}},
 	}

@@ -17,6 +17,7 @@ func tools() []tool {
 		historyTool(),
 		diffTool(),
 		evolutionTool(),
+		captureSessionTool(),
 	}
 }
 

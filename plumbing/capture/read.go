@@ -50,6 +50,14 @@ func (b Buffers) List(since time.Time) ([]Summary, error) {
 	return summaries, nil
 }
 
+// Knows reports whether a hook has heard from the session, even if it has no turns now.
+func (b Buffers) Knows(id SessionID) bool {
+	return slices.ContainsFunc([]string{bufferSuffix, stateSuffix, promptSuffix}, func(suffix string) bool {
+		_, err := os.Stat(b.path(id, suffix))
+		return err == nil
+	})
+}
+
 // Buffer is a session's turns, oldest first, fit to be shown.
 type Buffer struct {
 	ID      SessionID

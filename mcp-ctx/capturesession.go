@@ -1,0 +1,40 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"gitctx/plumbing/capture"
+	"gitctx/plumbing/distill"
+	"gitctx/plumbing/report"
+)
+
+type captureSessionArgs struct {
+	SessionID string `arg:"session_id" help:"Yours, from the session-start context"`
+	From      int    `arg:"from" help:"First turn; a range comes in full"`
+	To        int    `arg:"to" help:"Last turn"`
+}
+
+func captureSessionTool() tool {
+	return newTool("ctx_capture_session", readOnly,
+		"Get this session's recorded turns and the template for a source page on its reasoning. Pushes nothing.",
+		func(_ context.Context, s *session, args captureSessionArgs) (string, error) {
+			choice, err := distill.Review(s.project, agentSession(args.SessionID), args.From, args.To)
+			switch {
+			case err != nil:
+				return "", err
+			case choice != nil && args.From+args.To > 0:
+				return report.CapturedTurns(*choice), nil
+			}
+			return report.CaptureTemplate(choice), nil
+		})
+}
+
+// agentSession is what we know of the session that is calling.
+func agentSession(named string) distill.Session {
+	session := distill.Session{Hinted: capture.SessionID(os.Getenv("CLAUDE_CODE_SESSION_ID"))}
+	if named != "" {
+		session.Named = capture.NewSessionID(named)
+	}
+	return session
+}

@@ -1,0 +1,151 @@
+// Package distill is the handshake that asks an agent, once, for the reasoning
+// behind the pages that it pushes.
+//
+// [Push] pauses and hands back the session's turns. The agent writes a source
+// page from them and calls again; Push then links that page, sends everything,
+// and archives the turns.
+package distill
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"slices"
+
+	"gitctx/plumbing/authoring"
+	"gitctx/plumbing/capture"
+	"gitctx/plumbing/fault"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/teamsync"
+)
+
+// Request is a push by an agent.
+type Request struct {
+	teamsync.PushRequest
+	Session
+	// Skip pushes without a pause.
+	Skip bool
+	// Done answers a pause, with the page Source.
+	Done   bool
+	Source page.Slug
+}
+
+// Outcome is a push that was previewed, paused, refused for its conflicts, or sent.
+type Outcome struct {
+	Batch *teamsync.Batch
+	// Pause is set when the push paused or, in a dry run, would.
+	Pause *Pause
+	// Pushed is nil when nothing was tried.
+	Pushed *teamsync.Pushed
+}
+
+// Push sends the changed pages, unless it must first ask for their reasoning.
+func Push(ctx context.Context, p *project.Project, r Request) (*Outcome, error) {
+	r.ByAgent = true
+	if r.Done {
+		return finish(ctx, p, r)
+	}
+	if r.Source != "" {
+		return nil, fault.New(fault.Usage, "add distill_done: true", "ctx_push: source_slug needs distill_done")
+	}
+	batch, err := teamsync.Prepare(ctx, p, r.PushRequest)
+	if err != nil {
+		return nil, err
+	}
+	outcome := &Outcome{Batch: batch}
+	asks := !r.Skip && os.Getenv("CONTEXO_DISTILL_DISABLE") != "1" && !batch.Blocked
+	if asks && slices.ContainsFunc(batch.Items, needsReasoning) {
+		if outcome.Pause, err = pause(p, r, batch); err != nil {
+			return nil, err
+		}
+	}
+	if outcome.Pause != nil || r.DryRun {
+		return outcome, nil
+	}
+	return outcome, outcome.send(ctx, p, r.Session, nil)
+}
+
+func needsReasoning(item teamsync.Item) bool {
+	return item.Action != teamsync.Delete && (item.Type == page.Concept || item.Type == page.Analysis)
+}
+
+func finish(ctx context.Context, p *project.Project, r Request) (*Outcome, error) {
+	source := page.Ref{Type: page.Source, Slug: r.Source}
+	const fix = `write the reasoning with ctx_write_page (type "source"), and give its slug as source_slug`
+	if r.Source == "" {
+		return nil, fault.New(fault.Usage, fix, "ctx_push: distill_done needs source_slug")
+	}
+	if !p.HasFile(source) {
+		return nil, fault.New(fault.Failed, fix, "ctx_push: source_slug %q names no source page", r.Source)
+	}
+	r.Also = []page.Ref{source}
+	batch, err := teamsync.Prepare(ctx, p, r.PushRequest)
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(batch.Problems, func(problem teamsync.Problem) bool { return problem.Path == source.Path() }); i >= 0 {
+		return nil, fault.New(fault.Failed, fix, "ctx_push: %w", &batch.Problems[i])
+	}
+	shown := findShown(p, r.Session, batch)
+	entities, err := shown.entitiesSince(p)
+	if err != nil {
+		return nil, err
+	}
+	if !r.DryRun && len(batch.Conflicts) == 0 {
+		if err := link(ctx, p, batch, r.Source); err != nil {
+			return nil, err
+		}
+	}
+	if err := batch.Refreeze(ctx, p, entities); err != nil {
+		return nil, err
+	}
+	outcome := &Outcome{Batch: batch}
+	if r.DryRun || len(batch.Conflicts) > 0 {
+		return outcome, nil
+	}
+	return outcome, outcome.send(ctx, p, r.Session, shown)
+}
+
+func link(ctx context.Context, p *project.Project, batch *teamsync.Batch, source page.Slug) error {
+	for _, item := range batch.Items {
+		if !needsReasoning(item) || slices.Contains(item.Page().Sources, string(source)) {
+			continue
+		}
+		_, err := authoring.Update(ctx, p, item.Ref, func(draft *page.Page) error {
+			draft.Sources = append(draft.Sources, string(source))
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// send pushes the batch, and only then retires the turns that a pause showed, if any.
+func (o *Outcome) send(ctx context.Context, p *project.Project, session Session, shown *shownTurns) (err error) {
+	if o.Pushed, err = teamsync.Send(ctx, p, o.Batch); err != nil || o.Batch.Blocked {
+		return err
+	}
+	// With nothing to push, an earlier try may have landed before it could archive.
+	if o.Pushed.Count == 0 && shown == nil {
+		return nil
+	}
+	ctx = context.WithoutCancel(ctx)
+	buffers := capture.Buffers(p.PendingDir())
+	pusher := session.Named
+	if shown != nil {
+		pusher = cmp.Or(pusher, shown.Session)
+		if err = buffers.Archive(ctx, shown.Session, shown.Through); err == nil {
+			err = shown.forget(p)
+		}
+	}
+	if !capture.Disabled() {
+		err = cmp.Or(err, buffers.NotePush(ctx, pusher))
+	}
+	if err != nil {
+		o.Pushed.Warning = cmp.Or(o.Pushed.Warning, "the pages were sent, but the session's turns were not archived: "+err.Error())
+	}
+	return nil
+}
