@@ -17,6 +17,7 @@ func commandGroups(a *app) []commandGroup {
 		}},
 		{"Write pages:", []*cobra.Command{
 			// write, edit, import, lint...
+			importCommand(a), lintCommand(a),
 		}},
 		{"Find and read:", []*cobra.Command{
 			// search, show, ls, web...

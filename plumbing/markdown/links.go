@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"net/url"
+	"path"
 	"strings"
 )
 
@@ -138,4 +139,11 @@ func destination(text string, at int) (Span, string) {
 		}
 	}
 	return Span{at, at + end}, rest[end:]
+}
+
+// IsAttachment reports whether a link's path names a file other than a
+// document. "v1.2" and "Node.js notes" have no extension.
+func IsAttachment(name string) bool {
+	extension := strings.ToLower(strings.TrimPrefix(path.Ext(name), "."))
+	return extension != "" && extension != "md" && len(extension) <= 6 && extension[0] >= 'a' && !strings.ContainsAny(extension, " -_")
 }

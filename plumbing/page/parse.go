@@ -31,34 +31,29 @@ func errorAt(line int, format string, args ...any) *ParseError {
 // Parse reads a page, clean or hand-written, and cleans it. ref decides type
 // and slug, whatever the file says. Every error is a [*ParseError].
 func Parse(ref Ref, data []byte) (*Page, error) {
-	p := &Page{Ref: ref}
-	if err := p.parse(data); err != nil {
+	entries, body, err := readDocument(data)
+	p := &Page{Ref: ref, Body: body}
+	for i := 0; i < len(entries) && err == nil; i++ {
+		err = p.set(entries[i])
+	}
+	if err != nil {
 		err.Path = ref.Path()
 		return nil, err
 	}
 	return p, nil
 }
 
-func (p *Page) parse(data []byte) *ParseError {
+func readDocument(data []byte) (entries []entry, body string, err *ParseError) {
 	text, err := decode(data)
 	if err != nil {
-		return err
+		return nil, "", err
 	}
 	header, body, err := splitHeader(CleanText(text))
 	if err != nil {
-		return err
+		return nil, "", err
 	}
-	p.Body = body
-	entries, err := readHeader(header)
-	if err != nil {
-		return err
-	}
-	for _, e := range entries {
-		if err := p.set(e); err != nil {
-			return err
-		}
-	}
-	return nil
+	entries, err = readHeader(header)
+	return entries, body, err
 }
 
 func decode(data []byte) (string, *ParseError) {

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"gitctx/plumbing/importer"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/report"
+)
+
+func importCommand(a *app) *cobra.Command {
+	var request importer.Request
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "import DIR",
+		Short: "Turn a folder of ADRs, RFCs or Obsidian notes into pages",
+		Long: `Turn each Markdown file under DIR into a page, and point the links between
+them at the new pages. Every file is listed with its page, or with the reason
+why it has none. Nothing is pushed, and DIR is not changed.
+
+Run it again to bring in new and changed files. A page that someone has edited
+since its import is never overwritten.`,
+		Example: "  git ctx import docs/adr --dry-run\n  git ctx import ~/vault --type concept",
+		Args:    cobra.ExactArgs(1),
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+			request.Dir = args[0]
+			files, err := importer.Import(ctx, p, request)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return printJSON(a, files)
+			}
+			a.print(report.Import(files, request.DryRun))
+			return nil
+		}),
+	}
+	typeFlag(cmd, &request.Type)
+	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "show what would happen, and write nothing")
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}

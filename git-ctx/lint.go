@@ -1,0 +1,42 @@
+package main
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"gitctx/plumbing/fault"
+	"gitctx/plumbing/lint"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/report"
+)
+
+func lintCommand(a *app) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "lint",
+		Short: "Find unreadable pages, dead links, stale anchors and near-duplicates",
+		Long: `Check every page. Unreadable pages, dead links and stale anchors are errors,
+and make the command exit 1. Missing summaries, missing reasoning and
+near-duplicates are warnings.`,
+		Args: cobra.NoArgs,
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
+			findings, err := lint.Run(ctx, p)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				err = printJSON(a, findings)
+			} else {
+				a.print(report.Lint(findings))
+			}
+			if err == nil && slices.ContainsFunc(findings, func(f lint.Finding) bool { return f.Check.IsError() }) {
+				return fault.New(fault.Failed, "correct them with `git ctx edit SLUG`", "lint: some pages have errors")
+			}
+			return err
+		}),
+	}
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}

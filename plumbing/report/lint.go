@@ -1,0 +1,32 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"gitctx/plumbing/frame"
+	"gitctx/plumbing/hidden"
+	"gitctx/plumbing/lint"
+)
+
+// Lint gives a line for each finding, in the form that editors jump to.
+func Lint(findings []lint.Finding) string {
+	if len(findings) == 0 {
+		return "No problems found.\n"
+	}
+	var out strings.Builder
+	errors := 0
+	for _, f := range findings {
+		place, level := hidden.OneLine(f.Path), "warning"
+		if f.Line > 0 {
+			place += fmt.Sprint(":", f.Line)
+		}
+		if f.Check.IsError() {
+			level = "error"
+			errors++
+		}
+		fmt.Fprintf(&out, "%s: %s: %s [%s]\n", place, level, f.Message, f.Check)
+	}
+	fmt.Fprintf(&out, "%d error(s), %d warning(s)\n", errors, len(findings)-errors)
+	return frame.Plain(out.String())
+}
