@@ -79,5 +79,5 @@ func MadeStale(refs []page.Ref) string {
 	if len(refs) > named {
 		slugs = append(slugs, "…")
 	}
-	return fmt.Sprintf("git-ctx: this commit made %d page(s) stale: %s (see `git ctx stale`)", len(refs), strings.Join(slugs, ", "))
+	return fmt.Sprintf("git-ctx: this commit made %d page(s) stale: %s (see `git ctx stale`)\n", len(refs), strings.Join(slugs, ", "))
 }

@@ -9,9 +9,6 @@ import (
 	"gitctx/plumbing/markdown"
 )
 
-// recallLimit is the most bytes that opening a file adds to an agent's context.
-const recallLimit = 1500
-
 // Why lists the pages about some code, for a person.
 func Why(answers codelink.Answers) string {
 	if len(answers.Pages) == 0 {
@@ -40,30 +37,6 @@ func FramedWhy(answers codelink.Answers) string {
 	b.DataBanner("pages about this code, closest first")
 	b.More("name a line, or use `git ctx why --json`")
 	b.Verbatim(Why(answers))
-	return b.String()
-}
-
-// Recall is what an agent is handed when it opens an anchored file.
-func Recall(answers []codelink.Answer, omitted int) string {
-	if len(answers) == 0 {
-		return ""
-	}
-	const ownWords = 300
-	b := frame.Builder{Limit: recallLimit}
-	b.Open(frame.Recall)
-	b.DataBanner("pages about this code")
-	b.More("ctx_read")
-	room := recallLimit - ownWords
-	for i, a := range answers {
-		text := answerText(a, room/(len(answers)-i))
-		room -= len(text)
-		b.Verbatim(text)
-	}
-	if omitted > 0 {
-		b.Printf("ctx_read gives a whole page; ctx_why lists %d more.", omitted)
-	} else {
-		b.Printf("ctx_read gives a whole page.")
-	}
 	return b.String()
 }
 
