@@ -11,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 )
 
 // Span is the bytes body[Start:End].
@@ -35,14 +36,19 @@ type block struct {
 }
 
 var blockParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(parser.WithBlockParsers(BlockParsers()...))
+})
+
+// BlockParsers are goldmark's, with a bound on nesting.
+func BlockParsers() []util.PrioritizedValue {
 	parsers := parser.DefaultBlockParsers()
 	for i, p := range parsers {
 		if p.Value == parser.NewListParser() || p.Value == parser.NewBlockquoteParser() {
 			parsers[i].Value = shallow{p.Value.(parser.BlockParser)}
 		}
 	}
-	return parser.NewParser(parser.WithBlockParsers(parsers...))
-})
+	return parsers
+}
 
 // shallow stops lists and quotations from nesting without end, which costs
 // goldmark quadratic time. What lies deeper is read as text.

@@ -1,0 +1,34 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"gitctx/git-ctx/web"
+	"gitctx/plumbing/gitcmd"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/workspace"
+)
+
+func webCommand(a *app) *cobra.Command {
+	var port uint16
+	cmd := &cobra.Command{
+		Use:   "web",
+		Short: "Read the pages in a browser",
+		Long: "Serve a read-only view of the pages on this machine, until Ctrl-C. " +
+			"The printed address holds a token, which changes at each start.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			// Not a.project: this process lives long, and has no progress to show.
+			p, err := project.Open(".", workspace.Caller{Attendance: gitcmd.Unattended})
+			if err != nil {
+				return err
+			}
+			return web.Serve(cmd.Context(), p, port, func(address string) {
+				a.print(address + "\n")
+				a.warn("Open this address in a browser. Ctrl-C stops the server.\n")
+			})
+		},
+	}
+	cmd.Flags().Uint16Var(&port, "port", 0, "listen on this `PORT` of 127.0.0.1, not on any free one")
+	return cmd
+}

@@ -1,0 +1,87 @@
+package web
+
+import (
+	"math"
+	"net/http"
+	"slices"
+
+	"gitctx/plumbing/browse"
+	"gitctx/plumbing/catalog"
+	"gitctx/plumbing/page"
+)
+
+// More dots than these tell a reader nothing, and any page is one click from being the centre.
+const (
+	hubsDrawn       = 250
+	neighboursDrawn = 80
+)
+
+type graphData struct {
+	Masthead      *masthead // nil for the whole library
+	Tag           string
+	Tags          []catalog.TagCount
+	Types         []page.Type
+	Width, Height int
+	Dots          []dot
+	Lines         []line
+	Total         int
+}
+
+type dot struct {
+	browse.Node
+	point
+	Radius, LabelY float64
+}
+
+type line struct {
+	From, To   int
+	Start, End point
+}
+
+func (s *server) graph(r *http.Request) (view, error) {
+	const tagsOffered = 12
+	links, err := s.Catalog.Links(r.Context())
+	if err != nil {
+		return view{}, err
+	}
+	tag := r.URL.Query().Get("tag")
+	if tag != "" {
+		tagged, err := s.Catalog.List(r.Context(), catalog.Filter{Tag: tag})
+		if err != nil {
+			return view{}, err
+		}
+		has := map[page.Ref]bool{}
+		for _, entry := range tagged {
+			has[entry.Ref] = true
+		}
+		links = slices.DeleteFunc(links, func(l catalog.Link) bool { return !has[l.From] && !has[l.To] })
+	}
+	d := draw(browse.Hubs(links, hubsDrawn))
+	tags, err := s.Catalog.Tags(r.Context())
+	d.Tag, d.Tags = tag, tags[:min(len(tags), tagsOffered)]
+	return view{template: "graph", Title: "Graph", Section: "graph", Data: d}, err
+}
+
+func (s *server) pageGraph(r *http.Request) (view, error) {
+	ref, err := refOf(r)
+	if err != nil {
+		return view{}, err
+	}
+	links, err := s.Catalog.Links(r.Context())
+	d := draw(browse.Around(links, ref, neighboursDrawn))
+	d.Masthead = &masthead{ref, "graph"}
+	return view{template: "graph", Title: "Links of " + string(ref.Slug), Section: "graph", Data: d}, err
+}
+
+func draw(g browse.Graph) graphData {
+	d := graphData{Types: page.Types[:], Width: canvasWidth, Height: canvasHeight, Total: g.Total}
+	at := layOut(len(g.Nodes), g.Edges)
+	for i, node := range g.Nodes {
+		radius := math.Round(min(3+2*math.Sqrt(float64(node.Degree)), 15))
+		d.Dots = append(d.Dots, dot{node, at[i], radius, at[i].Y - radius - 4})
+	}
+	for _, e := range g.Edges {
+		d.Lines = append(d.Lines, line{e[0], e[1], at[e[0]], at[e[1]]})
+	}
+	return d
+}

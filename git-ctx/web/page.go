@@ -1,0 +1,147 @@
+package web
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"slices"
+
+	"gitctx/plumbing/anchor"
+	"gitctx/plumbing/browse"
+	"gitctx/plumbing/catalog"
+	"gitctx/plumbing/fault"
+	"gitctx/plumbing/markdown"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/project"
+)
+
+const (
+	bodyIDs        = "h-" // starts the ids of the headings of a page
+	backlinksShown = 30
+	sourcesInFull  = 5
+)
+
+// masthead heads the three views of one page.
+type masthead struct {
+	page.Ref
+	Tab string
+}
+
+// mention is a slug that a page names, and the pages that have it.
+type mention struct {
+	Slug  string
+	Pages []catalog.Entry
+}
+
+// source is one step of a page's reasoning trail. Without an Entry, no page has the slug.
+type source struct {
+	Slug  string
+	Entry *catalog.Entry
+	Prose prose
+}
+
+type pageData struct {
+	Masthead            masthead
+	Page                *page.Page
+	Prose               prose
+	Anchors, Stale      []anchor.Verdict
+	Trail               []source
+	Related, Supersedes []mention
+	Successors          []page.Ref
+	Backlinks           []page.Ref
+	MoreBacklinks       int
+}
+
+func refOf(r *http.Request) (page.Ref, error) {
+	ref, err := page.NewRef(r.PathValue("type"), r.PathValue("slug"))
+	if err != nil {
+		return page.Ref{}, errNoView
+	}
+	return ref, nil
+}
+
+func (s *server) page(r *http.Request) (view, error) {
+	ctx := r.Context()
+	ref, err := refOf(r)
+	if err != nil {
+		return view{}, err
+	}
+	d := pageData{Masthead: masthead{ref, "page"}}
+	if d.Page, err = s.read(ref); err != nil {
+		return view{}, err
+	}
+	library, err := browse.Open(ctx, s.Catalog)
+	if err != nil {
+		return view{}, err
+	}
+	if d.Prose, err = s.proseOf(d.Page, bodyIDs, library); err != nil {
+		return view{}, err
+	}
+	if d.Trail, err = s.trailOf(d.Page, library); err != nil {
+		return view{}, err
+	}
+	d.Related, d.Supersedes = mentions(d.Page.Related, library), mentions(d.Page.Supersedes, library)
+
+	if d.Anchors, err = anchor.Explain(ctx, s.Workspace, d.Page.Code); err != nil {
+		return view{}, err
+	}
+	d.Stale = slices.DeleteFunc(slices.Clone(d.Anchors), func(v anchor.Verdict) bool { return !v.State.Stale() })
+
+	near, err := s.Catalog.Neighbours(ctx, ref)
+	d.Successors, d.Backlinks = near.Successors, near.Backlinks
+	if len(d.Backlinks) > backlinksShown && !r.URL.Query().Has("backlinks") {
+		d.Backlinks, d.MoreBacklinks = d.Backlinks[:backlinksShown], len(d.Backlinks)-backlinksShown
+	}
+	return view{template: "page", Title: string(ref.Slug), Section: "pages", Data: d}, err
+}
+
+func (s *server) read(ref page.Ref) (*page.Page, error) {
+	data, err := s.Files.Read(ref)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.New(fault.Failed, "search for it, or see `git ctx history "+string(ref.Slug)+"`", "%w %s", project.ErrNoPage, ref.Path())
+	} else if err != nil {
+		return nil, err
+	}
+	return page.Parse(ref, data)
+}
+
+func (s *server) proseOf(p *page.Page, idPrefix string, library *browse.Library) (prose, error) {
+	return renderProse(p.Body, idPrefix, func(link markdown.Link) string {
+		if to, ok := library.Follow(p.Ref, link); ok {
+			return s.pageURL(to.Ref)
+		}
+		return ""
+	})
+}
+
+func (s *server) trailOf(p *page.Page, library *browse.Library) ([]source, error) {
+	var trail []source
+	for i, m := range mentions(p.Sources, library) {
+		step := source{Slug: m.Slug}
+		for _, entry := range m.Pages {
+			if entry.Ref != p.Ref && (step.Entry == nil || entry.Type == page.Source) {
+				step.Entry = &entry
+			}
+		}
+		if step.Entry != nil && i < sourcesInFull {
+			from, err := s.read(step.Entry.Ref)
+			if err != nil {
+				return nil, err
+			}
+			if step.Prose, err = s.proseOf(from, fmt.Sprintf("s%d-", i), library); err != nil {
+				return nil, err
+			}
+		}
+		trail = append(trail, step)
+	}
+	return trail, nil
+}
+
+func mentions(slugs []string, library *browse.Library) []mention {
+	var all []mention
+	for _, slug := range slugs {
+		all = append(all, mention{slug, library.Named(slug)})
+	}
+	return all
+}

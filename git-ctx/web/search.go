@@ -1,0 +1,84 @@
+package web
+
+import (
+	"context"
+	"net/http"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"gitctx/plumbing/catalog"
+)
+
+const hitsShown = 30
+
+type hit struct {
+	Row     row
+	Section string
+	Snippet []piece
+}
+
+// piece is a stretch of a snippet; a marked one is a word of the query.
+type piece struct {
+	Text   string
+	Marked bool
+}
+
+type searchData struct {
+	Hits []hit
+	More bool
+}
+
+func (s *server) search(r *http.Request) (view, error) {
+	text := r.URL.Query().Get("q")
+	if strings.TrimSpace(text) == "" {
+		return s.pages(r)
+	}
+	found, err := s.Catalog.Search(r.Context(), catalog.Query{Text: text, Limit: hitsShown + 1, Unfinished: !strings.HasSuffix(text, " ")})
+	if err != nil {
+		return view{}, err
+	}
+	d := searchData{More: len(found) > hitsShown}
+	var entries []catalog.Entry
+	for _, h := range found[:min(len(found), hitsShown)] {
+		entries = append(entries, h.Entry)
+	}
+	words := wordsOf(text)
+	for i, row := range s.rows(r.Context(), entries) {
+		h := hit{Row: row, Section: found[i].Section}
+		if found[i].Snippet != row.Summary {
+			h.Snippet = mark(found[i].Snippet, words)
+		}
+		d.Hits = append(d.Hits, h)
+	}
+	return view{template: "search", Title: text, Query: text, Data: d}, nil
+}
+
+// warmSearch builds the full-text index while the person opens their browser.
+func (s *server) warmSearch(ctx context.Context) {
+	_, _ = s.Catalog.Search(ctx, catalog.Query{Text: "index", Limit: 1}) // a real search reports the error
+}
+
+// wordsOf matches the query's words, less the short ones, which would mark half of any text.
+func wordsOf(query string) *regexp.Regexp {
+	const shortest, most = 3, 16
+	var words []string
+	for word := range strings.FieldsFuncSeq(query, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }) {
+		if len(word) >= shortest && len(words) < most {
+			words = append(words, word)
+		}
+	}
+	return regexp.MustCompile("(?i)" + strings.Join(words, "|"))
+}
+
+func mark(snippet string, words *regexp.Regexp) []piece {
+	var pieces []piece
+	done := 0
+	for _, at := range words.FindAllStringIndex(snippet, -1) {
+		if at[1] > at[0] {
+			pieces = append(pieces, piece{Text: snippet[done:at[0]]}, piece{Text: snippet[at[0]:at[1]], Marked: true})
+			done = at[1]
+		}
+	}
+	return append(pieces, piece{Text: snippet[done:]})
+}
