@@ -8,8 +8,6 @@ import (
 
 	"gitctx/plumbing/catalog"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/workspace"
-	"gitctx/plumbing/worktree"
 )
 
 // git's own completion calls _git_ctx with the whole line in words, and adds no space after a word.
@@ -58,13 +56,13 @@ func completionScript(root *cobra.Command, shell string) (string, error) {
 }
 
 // completeValues offers slugs wherever a command's usage says SLUG, and the values of --type and --tag.
-func completeValues(root *cobra.Command) {
+func completeValues(a *app, root *cobra.Command) {
 	for _, cmd := range root.Commands() {
 		if strings.Contains(cmd.Use, "SLUG") {
-			cmd.ValidArgsFunction = fromPages(func(e catalog.Entry) []string { return []string{string(e.Slug)} })
+			cmd.ValidArgsFunction = fromPages(a, func(e catalog.Entry) []string { return []string{string(e.Slug)} })
 		}
 		// Registering fails only where the command has no such flag.
-		_ = cmd.RegisterFlagCompletionFunc("tag", fromPages(func(e catalog.Entry) []string { return e.Tags }))
+		_ = cmd.RegisterFlagCompletionFunc("tag", fromPages(a, func(e catalog.Entry) []string { return e.Tags }))
 		_ = cmd.RegisterFlagCompletionFunc("type", completeTypes)
 	}
 }
@@ -77,13 +75,13 @@ func completeTypes(*cobra.Command, []string, string) ([]string, cobra.ShellCompD
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
-func fromPages(values func(catalog.Entry) []string) cobra.CompletionFunc {
+func fromPages(a *app, values func(catalog.Entry) []string) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		ws, err := workspace.Find(".")
+		p, err := a.project()
 		if err != nil {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
-		entries, err := catalog.New(ws, worktree.New(ws)).List(cmd.Context(), catalog.Filter{})
+		entries, err := p.Catalog.List(cmd.Context(), catalog.Filter{})
 		if err != nil {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}

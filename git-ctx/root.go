@@ -20,7 +20,7 @@ func commandGroups(a *app) []commandGroup {
 			importCommand(a), lintCommand(a),
 		}},
 		{"Find and read:", []*cobra.Command{
-			// search, show, ls, web...
+			webCommand(a),
 		}},
 		{"Tie pages to code:", []*cobra.Command{
 			whyCommand(a), staleCommand(a), verifyCommand(a),
@@ -74,7 +74,7 @@ func execute(ctx context.Context, a *app, args []string) error {
 		onStart(command, func() { started = true })
 	}
 	if len(args) > 0 && args[0] == cobra.ShellCompRequestCmd {
-		completeValues(root)
+		completeValues(a, root)
 	}
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
