@@ -20,7 +20,7 @@ func commandGroups(a *app) []commandGroup {
 			importCommand(a), lintCommand(a),
 		}},
 		{"Find and read:", []*cobra.Command{
-			webCommand(a),
+			searchCommand(a), showCommand(a), lsCommand(a), webCommand(a),
 		}},
 		{"Tie pages to code:", []*cobra.Command{
 			whyCommand(a), staleCommand(a), verifyCommand(a),
@@ -76,7 +76,7 @@ func execute(ctx context.Context, a *app, args []string) error {
 	if len(args) > 0 && args[0] == cobra.ShellCompRequestCmd {
 		completeValues(a, root)
 	}
-	root.SetArgs(args)
+	root.SetArgs(protectQuery(root, args))
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil || started {
 		return err

@@ -13,6 +13,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"gitctx/plumbing/authoring"
 	"gitctx/plumbing/gitcmd"
 	"gitctx/plumbing/project"
 	"gitctx/plumbing/workspace"
@@ -34,6 +35,7 @@ type connection struct {
 // session is what a tool works with.
 type session struct {
 	project *project.Project
+	seen    authoring.Session
 }
 
 // prepare offers the tools if there is a project, or may be one. A broken

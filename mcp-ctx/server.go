@@ -14,6 +14,8 @@ func tools() []tool {
 	return []tool{
 		// One line for each tool.
 		whyTool(),
+		searchTool(),
+		readTool(),
 		historyTool(),
 		diffTool(),
 		evolutionTool(),
@@ -26,6 +28,7 @@ func (c *connection) offer() {
 	for _, t := range tools() {
 		c.server.AddTool(t.definition, c.toolHandler(t))
 	}
+	c.offerResources()
 }
 
 // Hosts cut the instructions at 2 KB, and Codex may show only the first 512 characters.
@@ -46,6 +49,7 @@ func newConnection(dir string) *connection {
 			c.prepare(ctx)
 		}
 	})
+	hooks.AddBeforeReadResource(escapeSearch)
 	hooks.AddAfterInitialize(func(ctx context.Context, _ any, _ *mcp.InitializeRequest, result *mcp.InitializeResult) {
 		result.Instructions = c.instructions(ctx)
 	})

@@ -12,11 +12,8 @@ import (
 	"gitctx/plumbing/relevance"
 )
 
-// The number of hits that a search gives.
-const (
-	DefaultHits = 10
-	MaxHits     = 1000
-)
+// DefaultHits is the limit of a query that has none.
+const DefaultHits = 10
 
 // refined is how many of the best pages are read, to be ranked by their text.
 const refined = 30
@@ -31,7 +28,7 @@ type Query struct {
 }
 
 // Hits is the most hits that the query gets.
-func (q Query) Hits() int { return min(cmp.Or(max(q.Limit, 0), DefaultHits), MaxHits) }
+func (q Query) Hits() int { return cmp.Or(max(q.Limit, 0), DefaultHits) }
 
 // Hit is a page that matches, and where it matches best.
 type Hit struct {

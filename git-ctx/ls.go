@@ -1,0 +1,46 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"gitctx/plumbing/hidden"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/reading"
+	"gitctx/plumbing/report"
+)
+
+func lsCommand(a *app) *cobra.Command {
+	var flags listFlags
+	cmd := &cobra.Command{
+		Use:   "ls",
+		Short: "List the pages",
+		Args:  cobra.NoArgs,
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
+			entries, unreadable, err := reading.List(ctx, p, flags.filter)
+			if err != nil {
+				return err
+			}
+			for _, file := range unreadable {
+				a.warn("warning: not listed: " + hidden.OneLine(file.Error()) + "\n")
+			}
+			if flags.limit > 0 {
+				entries = entries[:min(len(entries), flags.limit)]
+			}
+			switch {
+			case flags.json:
+				return printJSON(a, entries)
+			case len(entries) == 0:
+				a.warn("No pages.\n")
+			case flags.raw || a.onTerminal():
+				a.page(ctx, report.Entries(entries))
+			default:
+				a.print(report.FramedEntries(entries))
+			}
+			return nil
+		}),
+	}
+	flags.add(cmd, 0)
+	return cmd
+}

@@ -1,0 +1,109 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gitctx/plumbing/catalog"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/reading"
+	"gitctx/plumbing/report"
+)
+
+// listFlags are what search and ls share.
+type listFlags struct {
+	filter    catalog.Filter
+	limit     int
+	raw, json bool
+}
+
+func (f *listFlags) add(cmd *cobra.Command, limit int) {
+	typeFlag(cmd, &f.filter.Type)
+	cmd.Flags().StringVar(&f.filter.Tag, "tag", "", "only pages with this `TAG`")
+	limitFlag(cmd, &f.limit, limit)
+	cmd.Flags().BoolVar(&f.raw, "raw", false, "no banner or size limit off a terminal")
+	jsonFlag(cmd, &f.json)
+}
+
+func searchCommand(a *app) *cobra.Command {
+	var flags listFlags
+	cmd := &cobra.Command{
+		Use:   "search QUERY",
+		Short: "Find pages by a question, a few words, an identifier or a path",
+		Long: "Find pages by a question, a few words, an identifier or a path.\n" +
+			"The query is plain text: any word may match, and nothing in it is syntax. Put -- before one that starts with a dash.",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if flags.filter != (catalog.Filter{}) {
+				return nil
+			}
+			return cobra.MinimumNArgs(1)(cmd, args)
+		},
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+			query := catalog.Query{Text: strings.Join(args, " "), Filter: flags.filter, Limit: cmp.Or(flags.limit, math.MaxInt)}
+			hits, err := reading.Search(ctx, p, query)
+			switch {
+			case err != nil:
+				return err
+			case flags.json:
+				return printJSON(a, hits)
+			case len(hits) == 0:
+				a.print(report.NoHits)
+			case flags.raw || a.onTerminal():
+				a.page(ctx, a.paintLines(ctx, report.Hits(hits), hitColor))
+			default:
+				a.print(report.FramedHits(hits))
+			}
+			return nil
+		}),
+	}
+	flags.add(cmd, catalog.DefaultHits)
+	return cmd
+}
+
+func hitColor(line string) color {
+	if line == "" || line[0] == ' ' {
+		return ""
+	}
+	return bold
+}
+
+// protectQuery lets a search for "--force-with-lease" or "-1 retries" do without
+// "--". Beside other words, what looks like a flag stays a mistyped flag.
+func protectQuery(root *cobra.Command, args []string) []string {
+	search, rest, err := root.Find(args)
+	if err != nil || search.Name() != "search" || args[0] != "search" || slices.Contains(args, "--") {
+		return args
+	}
+	search.InitDefaultHelpFlag()
+	var flags, words []string
+	for i := 0; i < len(rest); i++ {
+		name, _, hasValue := strings.Cut(rest[i], "=")
+		long, isLong := strings.CutPrefix(name, "--")
+		flag := search.Flags().Lookup(long)
+		if !isLong {
+			flag = nil
+			if short := strings.TrimRight(name, "0123456789"); len(short) == 2 && short[0] == '-' {
+				flag, hasValue = search.Flags().ShorthandLookup(short[1:]), hasValue || short != name
+			}
+		}
+		if flag == nil {
+			words = append(words, rest[i])
+			continue
+		}
+		if flags = append(flags, rest[i]); flag.NoOptDefVal == "" && !hasValue {
+			if i++; i == len(rest) {
+				return args
+			}
+			flags = append(flags, rest[i])
+		}
+	}
+	if len(words) != 1 {
+		return args
+	}
+	return slices.Concat(args[:1], flags, []string{"--"}, words)
+}

@@ -1,0 +1,103 @@
+package main
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"gitctx/plumbing/anchor"
+	"gitctx/plumbing/fault"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/reading"
+	"gitctx/plumbing/report"
+)
+
+func showCommand(a *app) *cobra.Command {
+	var request reading.Request
+	var offset int
+	var raw, asJSON bool
+	cmd := &cobra.Command{
+		Use:   "show SLUG[@REV]",
+		Short: "Show a page, or a past version of it",
+		Long: "Show a page with its backlinks, and say if it is superseded, stale or changed on the server.\n" +
+			"REV is a commit (a4b2c1d3, HEAD~2) or a day (2026-07-28).",
+		Args: cobra.ExactArgs(1),
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+			slug, revision, hasRevision := strings.Cut(args[0], "@")
+			if hasRevision && revision == "" || offset < 0 {
+				return fault.New(fault.Usage, "see `git ctx show -h`", "a revision cannot be empty, nor an offset negative")
+			}
+			request.Slug, request.Revision = page.Slug(slug), revision
+			if raw {
+				text, err := reading.Raw(ctx, p, request)
+				a.page(ctx, text)
+				return err
+			}
+			r, err := reading.Read(ctx, p, request)
+			switch {
+			case err != nil:
+				return err
+			case asJSON:
+				return printJSON(a, shownPageOf(r))
+			case a.onTerminal() && offset == 0:
+				a.page(ctx, report.Page(r))
+				return nil
+			}
+			text, _, err := report.FramedPage(r, offset, "--offset %d (--raw gives all of it)")
+			a.print(text)
+			return err
+		}),
+	}
+	typeFlag(cmd, &request.Type)
+	cmd.Flags().StringVar(&request.Section, "section", "", "show only the section with this `HEADING`")
+	cmd.Flags().IntVar(&offset, "offset", 0, "start at character `N`, to read on where the output was cut")
+	cmd.Flags().BoolVar(&raw, "raw", false, "print the page's file, with no banner or size limit")
+	jsonFlag(cmd, &asJSON)
+	cmd.MarkFlagsMutuallyExclusive("offset", "raw", "json")
+	return cmd
+}
+
+// shownPage is the output of `show --json`.
+type shownPage struct {
+	page.Ref
+	Path         string           `json:"path"`
+	Summary      string           `json:"summary"`
+	Tags         []string         `json:"tags"`
+	Author       string           `json:"author"`
+	Agent        string           `json:"agent"`
+	Committer    string           `json:"committer,omitempty"`
+	Commit       string           `json:"commit,omitempty"`
+	Created      time.Time        `json:"created,omitzero"`
+	Updated      time.Time        `json:"updated,omitzero"`
+	Sources      []string         `json:"sources"`
+	Related      []string         `json:"related"`
+	Supersedes   []string         `json:"supersedes"`
+	SupersededBy []page.Ref       `json:"superseded_by"`
+	Backlinks    []page.Ref       `json:"backlinks"`
+	Code         []page.Anchor    `json:"code"`
+	Anchors      []anchor.Verdict `json:"anchors"`
+	Stale        bool             `json:"stale"`
+	Drifted      bool             `json:"drifted"`
+	Unchecked    []string         `json:"unchecked,omitempty"`
+	Body         string           `json:"body"`
+}
+
+func shownPageOf(r *reading.Reading) shownPage {
+	p := r.Page
+	shown := shownPage{
+		Ref: p.Ref, Path: p.Path(), Summary: p.Abstract(), Tags: p.Tags, Author: p.Author, Agent: p.Agent, Committer: r.Committer,
+		Created: p.Created, Updated: p.Updated, Sources: p.Sources, Related: p.Related, Supersedes: p.Supersedes,
+		SupersededBy: r.Successors, Backlinks: r.Backlinks, Code: p.Code, Anchors: r.Anchors,
+		Drifted: r.Drift != nil, Unchecked: r.Unchecked, Body: r.Text,
+	}
+	if r.Commit != nil {
+		shown.Commit = r.Commit.Hash
+	}
+	for _, verdict := range r.Anchors {
+		shown.Stale = shown.Stale || verdict.State.Stale()
+	}
+	return shown
+}

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"context"
+	"time"
+
+	"gitctx/plumbing/fault"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/reading"
+	"gitctx/plumbing/report"
+)
+
+type readArguments struct {
+	Slug    page.Slug `arg:"slug"`
+	Type    page.Type `arg:"type"`
+	Section string    `arg:"section" help:"a heading"`
+	Offset  int       `arg:"offset" help:"to read on in a long page"`
+}
+
+func readTool() tool {
+	return newTool("ctx_read", readOnly,
+		"Read a team page, or one section, with its backlinks. With no slug: the index of the most useful pages.", read)
+}
+
+func read(ctx context.Context, s *session, args readArguments) (string, error) {
+	if args == (readArguments{}) {
+		overview, err := reading.Index(ctx, s.project.Workspace, s.project.Catalog, time.Time{})
+		if err != nil {
+			return "", err
+		}
+		return report.Index(overview), nil
+	}
+	if args.Slug == "" {
+		return "", fault.New(fault.Usage, "list the pages of a type with ctx_search", "ctx_read: type, section and offset need a slug")
+	}
+	r, err := reading.Read(ctx, s.project, reading.Request{Slug: args.Slug, Type: args.Type, Section: args.Section})
+	if err != nil {
+		return "", err
+	}
+	text, whole, err := report.FramedPage(r, args.Offset, "ctx_read and offset: %d")
+	if whole {
+		s.seen.Saw(r.Page)
+	}
+	return text, err
+}

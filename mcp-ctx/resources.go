@@ -1,0 +1,156 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"gitctx/plumbing/catalog"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/reading"
+	"gitctx/plumbing/report"
+)
+
+const (
+	markdownType = "text/markdown"
+	jsonType     = "application/json"
+)
+
+// offerResources registers the resources. A template matches parameters only in
+// its own order and spelling, so handlers read the URI themselves, and a second
+// template lets any query through.
+func (c *connection) offerResources() {
+	c.server.AddResource(mcp.NewResource("ctx://index", "index", mcp.WithMIMEType(markdownType),
+		mcp.WithResourceDescription("The team's most useful pages, with summaries. Read this first."),
+		mcp.WithAnnotations([]mcp.Role{mcp.RoleAssistant}, 1.0, "")),
+		c.resourceHandler(markdownType, func(ctx context.Context, s *session, _ *url.URL) (string, error) {
+			return read(ctx, s, readArguments{})
+		}))
+	c.server.AddResource(mcp.NewResource("ctx://tags", "tags", mcp.WithMIMEType(markdownType),
+		mcp.WithResourceDescription("The most used tags, with their numbers of pages.")),
+		c.resourceHandler(markdownType, tagsResource))
+
+	for _, t := range []struct {
+		uri, name, mimeType, description string
+		read                             resource
+	}{
+		{"ctx://wiki/{slug}{?type}", "page", markdownType, "A concept, entity or analysis.", wikiResource},
+		{"ctx://raw/{slug}", "source", markdownType, "A source page: how a session reached its decision.", rawResource},
+		{"ctx://search{?q,type,tag}", "search", jsonType, "The pages that match plain text, the best first.", searchResource},
+		{"ctx://search{+parameters}", "search-any-order", jsonType, "The same search, with ?q, type, tag and limit in any order.", searchResource},
+	} {
+		c.server.AddResourceTemplate(
+			mcp.NewResourceTemplate(t.uri, t.name, mcp.WithTemplateMIMEType(t.mimeType), mcp.WithTemplateDescription(t.description)),
+			c.resourceHandler(t.mimeType, t.read))
+	}
+}
+
+type resource func(context.Context, *session, *url.URL) (string, error)
+
+func (c *connection) resourceHandler(mimeType string, read resource) func(context.Context, mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+	return func(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+		text, failed := c.serve(ctx, func(ctx context.Context, s *session) (string, error) {
+			uri, err := url.Parse(request.Params.URI)
+			if err != nil {
+				return "", err
+			}
+			return read(ctx, s, uri)
+		})
+		if failed {
+			return nil, errors.New(strings.TrimSpace(text))
+		}
+		return []mcp.ResourceContents{mcp.TextResourceContents{URI: request.Params.URI, MIMEType: mimeType, Text: text}}, nil
+	}
+}
+
+// escapeSearch encodes what a model left raw in a search's URI, such as spaces
+// and accents, which no template would match.
+func escapeSearch(_ context.Context, _ any, request *mcp.ReadResourceRequest) {
+	query, isSearch := strings.CutPrefix(request.Params.URI, "ctx://search?")
+	if !isSearch {
+		return
+	}
+	escaped := []byte("ctx://search?")
+	for i, b := range []byte(query) {
+		if b == '%' && !isEscape(query[i:min(i+3, len(query))]) || b <= ' ' || b > '~' || strings.IndexByte("\"#;<>[\\]^`{|}'", b) >= 0 {
+			escaped = fmt.Appendf(escaped, "%%%02X", b)
+		} else {
+			escaped = append(escaped, b)
+		}
+	}
+	request.Params.URI = string(escaped)
+}
+
+func isEscape(text string) bool {
+	_, err := url.QueryUnescape(text)
+	return err == nil
+}
+
+func tagsResource(ctx context.Context, s *session, _ *url.URL) (string, error) {
+	tags, err := s.project.Catalog.Tags(ctx)
+	if err != nil {
+		return "", err
+	}
+	return report.Tags(tags), nil
+}
+
+func wikiResource(ctx context.Context, s *session, uri *url.URL) (string, error) {
+	slug, typeName := strings.TrimPrefix(uri.Path, "/"), uri.Query().Get("type")
+	ref, err := project.Choose(slug, typeName, func(ref page.Ref) bool { return ref.Type != page.Source && s.project.HasFile(ref) })
+	if errors.Is(err, project.ErrNoPage) {
+		ref, err = s.project.Find(slug, typeName)
+	}
+	if err != nil {
+		return "", err
+	}
+	return read(ctx, s, readArguments{Slug: ref.Slug, Type: ref.Type})
+}
+
+func rawResource(ctx context.Context, s *session, uri *url.URL) (string, error) {
+	slug, err := page.ParseSlug(strings.TrimPrefix(uri.Path, "/"))
+	if err != nil {
+		return "", err
+	}
+	return read(ctx, s, readArguments{Slug: slug, Type: page.Source})
+}
+
+func searchResource(ctx context.Context, s *session, uri *url.URL) (string, error) {
+	query, err := parseSearch(uri)
+	if err != nil {
+		return "", err
+	}
+	hits, err := reading.Search(ctx, s.project, query)
+	if err != nil {
+		return "", err
+	}
+	return report.HitsJSON(hits)
+}
+
+func parseSearch(uri *url.URL) (catalog.Query, error) {
+	values, err := url.ParseQuery(uri.RawQuery)
+	if err != nil || uri.Host+uri.Path != "search" {
+		return catalog.Query{}, errors.New("a search is ctx://search?q=TEXT&type=TYPE&tag=TAG, with & in TEXT written as %26")
+	}
+	for name, given := range values {
+		if !slices.Contains([]string{"q", "type", "tag", "limit"}, name) || len(given) > 1 {
+			return catalog.Query{}, fmt.Errorf("ctx://search: unknown or repeated parameter %.80q; it takes q, type, tag and limit (write & in a value as %%26)", name)
+		}
+	}
+	limit, err := strconv.Atoi(cmp.Or(values.Get("limit"), "0"))
+	if err != nil || limit < 0 {
+		return catalog.Query{}, errors.New("ctx://search: limit must be a whole number")
+	}
+	query := catalog.Query{Text: values.Get("q"), Filter: catalog.Filter{Tag: values.Get("tag")}, Limit: min(limit, maxHits)}
+	if name := values.Get("type"); name != "" {
+		query.Type, err = page.ParseType(name)
+	}
+	return query, err
+}

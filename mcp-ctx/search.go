@@ -1,0 +1,39 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"gitctx/plumbing/catalog"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/reading"
+	"gitctx/plumbing/report"
+)
+
+type searchArguments struct {
+	Query *string   `arg:"query" help:"plain text: a question, words, an identifier or a path"`
+	Type  page.Type `arg:"type"`
+	Tag   string    `arg:"tag"`
+	Limit int       `arg:"limit" help:"default 10"`
+}
+
+// maxHits is more than one result has room for.
+const maxHits = 200
+
+func searchTool() tool {
+	return newTool("ctx_search", readOnly,
+		"Search the team's pages. Hits give summary, best section and snippet. With only type or tag: the latest such pages.",
+		func(ctx context.Context, s *session, args searchArguments) (string, error) {
+			query := catalog.Query{Filter: catalog.Filter{Type: args.Type, Tag: args.Tag}, Limit: min(args.Limit, maxHits)}
+			if args.Query != nil {
+				query.Text = *args.Query
+			} else if query.Filter == (catalog.Filter{}) {
+				return "", errors.New("ctx_search: query is required, unless type or tag is given")
+			}
+			hits, err := reading.Search(ctx, s.project, query)
+			if err != nil {
+				return "", err
+			}
+			return report.FramedHits(hits), nil
+		})
+}

@@ -1,0 +1,30 @@
+package reading
+
+import (
+	"context"
+
+	"gitctx/plumbing/catalog"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/project"
+)
+
+// List gives the pages that pass the filter, and every file in a page folder
+// that cannot be read as a page.
+func List(ctx context.Context, p *project.Project, filter catalog.Filter) ([]catalog.Entry, []page.ParseError, error) {
+	entries, err := p.Catalog.List(ctx, filter)
+	if err != nil {
+		return nil, nil, err
+	}
+	unreadable, err := p.Catalog.Problems(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	snapshot, err := p.Files.Scan()
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, stray := range snapshot.Strays {
+		unreadable = append(unreadable, page.ParseError{Path: stray.Path, Cause: stray.Cause})
+	}
+	return entries, unreadable, nil
+}
