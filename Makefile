@@ -54,6 +54,10 @@ cross:
 		GOOS=$${platform%/*} GOARCH=$${platform#*/} go build ./git-ctx ./mcp-ctx || exit; \
 	done
 
+.PHONY: eval
+eval: build
+	go run ./scripts/eval-search -bin bin $(DATA)
+
 .PHONY: eval-anchors
 eval-anchors:
 	go run ./scripts/eval-anchors -repo "$(or $(REPO),.)" $(if $(FROM),-from "$(FROM)")

@@ -1,0 +1,47 @@
+package main
+
+import (
+	"maps"
+	"math"
+	"slices"
+)
+
+const depth = 10
+
+// ndcg is nDCG@10 with linear gains, as trec_eval computes it.
+func ndcg(ranked []string, grades map[string]int) float64 {
+	found := make([]int, len(ranked))
+	for i, id := range ranked {
+		found[i] = grades[id]
+	}
+	ideal := slices.Sorted(maps.Values(grades))
+	slices.Reverse(ideal)
+	return discounted(found) / discounted(ideal)
+}
+
+func discounted(grades []int) (sum float64) {
+	for i, grade := range grades[:min(len(grades), depth)] {
+		sum += float64(grade) / math.Log2(float64(i+2))
+	}
+	return sum
+}
+
+// recall is the share of the relevant documents that are in the first five.
+func recall(ranked []string, grades map[string]int) float64 {
+	found := 0
+	for _, id := range ranked[:min(len(ranked), 5)] {
+		if grades[id] > 0 {
+			found++
+		}
+	}
+	return float64(found) / float64(len(grades))
+}
+
+// mean averages a metric over the queries first, first+step and so on.
+func (c *collection) mean(metric func([]string, map[string]int) float64, rankings [][]string, first, step int) float64 {
+	var sum, count float64
+	for i := first; i < len(c.queries); i += step {
+		sum, count = sum+metric(rankings[i], c.grades[c.queries[i].ID]), count+1
+	}
+	return sum / count
+}
