@@ -26,7 +26,7 @@ func commandGroups(a *app) []commandGroup {
 			whyCommand(a), staleCommand(a), verifyCommand(a),
 		}},
 		{"Look back:", []*cobra.Command{
-			logCommand(a), historyCommand(a), diffCommand(a), evolutionCommand(a), blameCommand(a),
+			logCommand(a), activityCommand(a), historyCommand(a), diffCommand(a), evolutionCommand(a), blameCommand(a),
 		}},
 		{"Set up:", []*cobra.Command{
 			completionCommand(a),

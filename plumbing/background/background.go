@@ -26,6 +26,8 @@ const (
 	AddNew Job = "add-new"
 	// Pack compacts the store.
 	Pack Job = "pack"
+	// Receipts publishes the queued pull receipts.
+	Receipts Job = "receipts"
 )
 
 const longestRun = 10 * time.Minute
@@ -34,8 +36,15 @@ func lockOf(ws *workspace.Workspace, job Job) *flock.Flock {
 	return flock.New(ws.LocalPath("job-" + string(job)))
 }
 
-// Start launches job unless it is running. It is best effort, and returns at once.
+// wantedPath is a file that exists from a request for the job until a run begins.
+func wantedPath(ws *workspace.Workspace, job Job) string {
+	return ws.LocalPath("wanted-" + string(job))
+}
+
+// Start launches job or, if it is running, has it run once more. It is best
+// effort, and returns at once.
 func Start(ws *workspace.Workspace, job Job) {
+	_ = os.WriteFile(wantedPath(ws, job), nil, 0o644)
 	lock := lockOf(ws, job)
 	if free, _ := lock.TryLock(); !free || lock.Unlock() != nil {
 		return
@@ -61,15 +70,30 @@ func StartEvery(ws *workspace.Workspace, job Job, interval time.Duration) {
 
 // Run does the job's work in bounded time, unless another process is doing it.
 func Run(ctx context.Context, ws *workspace.Workspace, job Job, work func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(ctx, longestRun)
+	defer cancel()
+	for {
+		if ran, err := runOnce(ctx, ws, job, work); !ran || err != nil {
+			return err
+		}
+		// Looking after the lock is released misses no request.
+		if _, err := os.Stat(wantedPath(ws, job)); err != nil {
+			return nil
+		}
+	}
+}
+
+func runOnce(ctx context.Context, ws *workspace.Workspace, job Job, work func(context.Context) error) (ran bool, err error) {
 	lock := lockOf(ws, job)
 	// A moment's wait outlasts another process's check in Start.
 	waiting, stop := context.WithTimeout(ctx, 20*time.Millisecond)
 	defer stop()
 	if mine, _ := lock.TryLockContext(waiting, 5*time.Millisecond); !mine {
-		return nil
+		return false, nil
 	}
 	defer func() { _ = lock.Unlock() }()
-	ctx, cancel := context.WithTimeout(ctx, longestRun)
-	defer cancel()
-	return work(ctx)
+	if err := os.RemoveAll(wantedPath(ws, job)); err != nil {
+		return false, err
+	}
+	return true, work(ctx)
 }

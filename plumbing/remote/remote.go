@@ -119,13 +119,23 @@ func patience(config workspace.Config, attendance gitcmd.Attendance) time.Durati
 	return time.Duration(cmp.Or(max(fromEnvironment, 0), max(config.Timeout, 0), seconds)) * time.Second
 }
 
-// Fetch brings what is new, and returns the server's tip: zero if it has no such ref.
-func (r *Remote) Fetch(ctx context.Context) (plumbing.Hash, error) {
-	err := r.FetchRefs(ctx, "+"+r.Ref+":"+store.ServerRef)
+// Fetch brings what is new, and returns the server's tip: zero if it has no such
+// ref. Each of mirrors is a refspec with a *, fetched over the same connection;
+// local refs that it no longer matches on the server are dropped.
+func (r *Remote) Fetch(ctx context.Context, mirrors ...string) (plumbing.Hash, error) {
+	prune := "--no-prune"
+	if len(mirrors) > 0 {
+		prune = "--prune"
+	}
+	args := append([]string{
+		"fetch", "--progress", prune, "--no-tags", "--no-auto-gc", "--no-write-fetch-head", "--no-recurse-submodules",
+		"--no-show-forced-updates", "--refmap=", name, "+" + r.Ref + ":" + store.ServerRef,
+	}, mirrors...)
+	_, err := r.call(ctx, "fetch from", args...)
 	// Another of our processes may be fetching too, or was killed doing so.
-	for attempt := 0; attempt < 8 && mentions(err, store.ServerRef); attempt++ {
-		store.ClearStaleLocks(r.gitDir, store.ServerRef)
-		err = r.FetchRefs(ctx, "+"+r.Ref+":"+store.ServerRef)
+	for attempt := 0; attempt < 8 && busyRef(err) != ""; attempt++ {
+		store.ClearStaleLocks(r.gitDir, busyRef(err), "packed-refs")
+		_, err = r.call(ctx, "fetch from", args...)
 	}
 	objects := r.store.Objects()
 	defer objects.Close()
@@ -139,36 +149,30 @@ func (r *Remote) Fetch(ctx context.Context) (plumbing.Hash, error) {
 	return plumbing.ZeroHash, r.store.SetRefs(ctx, store.RefUpdate{Name: store.ServerRef})
 }
 
-// FetchRefs fetches refspecs into the store, and drops local refs that a
-// pattern no longer matches on the server.
-func (r *Remote) FetchRefs(ctx context.Context, refspecs ...string) error {
-	prune := "--no-prune"
-	if strings.Contains(refspecs[0], "*") {
-		prune = "--prune"
-	}
-	_, err := r.call(ctx, "fetch from", slices.Concat([]string{
-		"fetch", "--progress", prune, "--no-tags", "--no-auto-gc", "--no-write-fetch-head", "--no-recurse-submodules",
-		"--no-show-forced-updates", "--refmap=", name,
-	}, refspecs)...)
-	return err
-}
-
-// List asks the server for its refs that match the patterns, and fetches nothing.
-func (r *Remote) List(ctx context.Context, patterns ...string) (map[string]plumbing.Hash, error) {
-	out, err := r.call(ctx, "reach", append([]string{"ls-remote", name}, patterns...)...)
-	refs := map[string]plumbing.Hash{}
-	for line := range strings.Lines(string(out)) {
-		if hash, ref, ok := strings.Cut(strings.TrimSpace(line), "\t"); ok {
-			refs[ref] = plumbing.NewHash(hash)
+// busyRef names the local ref that a fetch could not update, if that is why it failed.
+func busyRef(err error) string {
+	if mentions(err, "cannot lock ref 'refs/ctx/") {
+		_, rest, _ := strings.Cut(err.Error(), "cannot lock ref '")
+		// A server's words are in the error too.
+		if ref, _, _ := strings.Cut(rest, "'"); !strings.Contains(ref, "..") {
+			return ref
 		}
 	}
-	return refs, err
+	if mentions(err, store.ServerRef, "fetching ref refs/ctx/") {
+		return store.ServerRef
+	}
+	return ""
 }
 
-// Tip asks the server where its ref points: zero if it has none.
+// Tip asks the server where its ref points: zero if it has none. It fetches nothing.
 func (r *Remote) Tip(ctx context.Context) (plumbing.Hash, error) {
-	refs, err := r.List(ctx, r.Ref)
-	return refs[r.Ref], err
+	out, err := r.call(ctx, "reach", "ls-remote", name, r.Ref)
+	for line := range strings.Lines(string(out)) {
+		if hash, ref, _ := strings.Cut(strings.TrimSpace(line), "\t"); ref == r.Ref {
+			return plumbing.NewHash(hash), err
+		}
+	}
+	return plumbing.ZeroHash, err
 }
 
 // Swap sets a ref on the server to commit, if it still has the expected value

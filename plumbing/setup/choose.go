@@ -23,6 +23,8 @@ type Options struct {
 	Remote string
 	Ref    string
 	Local  bool
+	// CI only pulls: it turns receipts off, and writes no .contexo.toml.
+	CI bool
 }
 
 // Basis says where a choice of remote came from.
@@ -54,6 +56,8 @@ type Choice struct {
 	OriginURL string
 
 	config workspace.Config
+	// share is set when teammates are to be spared the flag.
+	share bool
 }
 
 // Choose takes a workspace from [workspace.Locate].
@@ -95,6 +99,8 @@ func Choose(ctx context.Context, ws *workspace.Workspace, caller workspace.Calle
 		return nil, err
 	}
 	c.Server = server.Info
+	c.share = c.Basis == Given && !c.Server.Embedded && !options.CI
+	c.config.Activity = c.config.Activity && !options.CI
 	return c, nil
 }
 

@@ -100,7 +100,7 @@ func record(ctx context.Context, ws *workspace.Workspace, caller workspace.Calle
 		return nil, err
 	}
 	result := &Result{Project: project.New(ws, caller)}
-	if choice.Basis != Given || choice.Server.Embedded {
+	if !choice.share {
 		return result, nil
 	}
 	team, err := ws.Team()

@@ -9,6 +9,7 @@ package teamsync
 import (
 	"context"
 
+	"gitctx/plumbing/activity"
 	"gitctx/plumbing/background"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/project"
@@ -65,6 +66,7 @@ func Pull(ctx context.Context, p *project.Project, full bool) (*Pulled, error) {
 		return nil, err
 	}
 	packIfDue(p)
+	activity.Record(ctx, p, server.Info, pulled.Head, pulled.Count())
 	return pulled, pulled.failure
 }
 

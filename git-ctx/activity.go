@@ -1,0 +1,41 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"gitctx/plumbing/activity"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/report"
+)
+
+func activityCommand(a *app) *cobra.Command {
+	var limit int
+	var asJSON, offline bool
+	cmd := &cobra.Command{
+		Use:   "activity",
+		Short: "Show who pushed and who pulled, and with which client",
+		Args:  cobra.NoArgs,
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
+			if !offline {
+				if err := activity.Fetch(ctx, p); err != nil && ctx.Err() == nil {
+					a.warn("warning: showing the activity as last fetched: " + report.Error(err))
+				}
+			}
+			events, err := activity.List(ctx, p, limit)
+			if err != nil {
+				return err
+			}
+			if asJSON {
+				return printJSON(a, events)
+			}
+			a.page(ctx, report.Activity(events))
+			return nil
+		}),
+	}
+	cmd.Flags().BoolVar(&offline, "offline", false, "show what was last fetched, without asking the server")
+	limitFlag(cmd, &limit, 50)
+	jsonFlag(cmd, &asJSON)
+	return cmd
+}

@@ -1,0 +1,29 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"gitctx/plumbing/activity"
+	"gitctx/plumbing/frame"
+)
+
+// Activity is one line for each push and pull.
+func Activity(events []activity.Event) string {
+	if len(events) == 0 {
+		return "No activity yet.\n"
+	}
+	var b strings.Builder
+	for _, e := range events {
+		verb, what := "pulled", fmt.Sprintf("%d page(s)", e.Pages)
+		if e.Kind == activity.Push {
+			verb = "pushed"
+		}
+		if len(e.Paths) == 1 {
+			what = e.Paths[0]
+		}
+		fmt.Fprintf(&b, "%.8s  %s  %s %s %s (%s)\n", e.Commit, e.Time.Local().Format("2006-01-02 15:04"), e.Author, verb, what, cmp.Or(e.Client, "git"))
+	}
+	return frame.Plain(b.String())
+}
