@@ -31,6 +31,8 @@ type Network struct {
 	// Patience is how long git may stay silent. Pass --progress, so that a
 	// long transfer keeps talking.
 	Patience time.Duration
+	// Heard, if set, is given what git and the server said, less the progress.
+	Heard func(messages string)
 }
 
 // Call is Run for a command that uses the network.
@@ -54,7 +56,11 @@ func (r Runner) Call(ctx context.Context, network Network, args ...string) ([]by
 	cmd.Stdout = &stdout
 	cmd.Stderr = io.MultiWriter(&stderr, heartbeat(func() { timer.Reset(network.Patience) }))
 	err := cmd.Run()
-	return stdout.Bytes(), explain(ctx, err, args, withoutProgress(stderr.String()))
+	messages := withoutProgress(stderr.String())
+	if network.Heard != nil {
+		network.Heard(messages)
+	}
+	return stdout.Bytes(), explain(ctx, err, args, messages)
 }
 
 type heartbeat func()

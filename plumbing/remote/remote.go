@@ -16,6 +16,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"gitctx/plumbing/gitcmd"
+	"gitctx/plumbing/hidden"
 	"gitctx/plumbing/store"
 	"gitctx/plumbing/workspace"
 )
@@ -190,6 +191,22 @@ func (r *Remote) Swap(ctx context.Context, ref string, expected, commit plumbing
 	_, err := r.call(ctx, "push to", "push", "--progress", "--no-verify", "--no-follow-tags", "--no-signed", "--no-recurse-submodules",
 		"--force-with-lease="+ref+":"+text(expected), name, text(commit)+":"+ref)
 	return err
+}
+
+// CreateBranch makes a new branch, and returns the address at which the host
+// offers to review it, if it names one.
+func (r *Remote) CreateBranch(ctx context.Context, ref string, commit plumbing.Hash) (link string, err error) {
+	listening := *r
+	listening.network.Heard = func(messages string) {
+		for line := range strings.Lines(hidden.Remove(WithoutCredentials(messages))) {
+			words := strings.Fields(line)
+			if link == "" && len(words) == 2 && words[0] == "remote:" && strings.HasPrefix(words[1], "http") && len(words[1]) < 500 {
+				link = words[1]
+			}
+		}
+	}
+	err = listening.Swap(ctx, ref, plumbing.ZeroHash, commit)
+	return link, err
 }
 
 func (r *Remote) call(ctx context.Context, action string, args ...string) ([]byte, error) {

@@ -28,6 +28,16 @@ type Ledger struct {
 	Stranded bool
 	// Entries holds the exceptions. Any other page is based on Head's version.
 	Entries map[page.Ref]Entry
+	// Proposed holds the pages that wait for review.
+	Proposed map[page.Ref]Proposed
+}
+
+// Proposed is a version of a page that was sent to a branch of its own.
+type Proposed struct {
+	Branch string
+	Commit plumbing.Hash
+	// Blob was proposed in place of Base. Zero means no page.
+	Base, Blob plumbing.Hash
 }
 
 // Entry is the standing of one page.
@@ -58,26 +68,35 @@ func (l *Ledger) Refs() []page.Ref {
 }
 
 func (l Ledger) clone() Ledger {
-	l.Entries = maps.Clone(l.Entries)
+	l.Entries, l.Proposed = maps.Clone(l.Entries), maps.Clone(l.Proposed)
 	return l
 }
 
 func (l *Ledger) equal(other *Ledger) bool {
 	return l.Source == other.Source && l.Head == other.Head && l.LastPull == other.LastPull &&
-		l.Epoch == other.Epoch && l.Stranded == other.Stranded && maps.Equal(l.Entries, other.Entries)
+		l.Epoch == other.Epoch && l.Stranded == other.Stranded && maps.Equal(l.Entries, other.Entries) &&
+		maps.Equal(l.Proposed, other.Proposed)
 }
 
 // ledgerFormat is the version of the stored forms below, and of the journal.
 const ledgerFormat = 1
 
 type ledgerRecord struct {
-	Format   int                    `json:"format"`
-	Source   string                 `json:"source"`
-	Head     hexHash                `json:"head,omitzero"`
-	LastPull hexHash                `json:"last_pull,omitzero"`
-	Epoch    int                    `json:"epoch,omitzero"`
-	Stranded bool                   `json:"stranded,omitzero"`
-	Entries  map[refKey]entryRecord `json:"entries,omitempty"`
+	Format   int                       `json:"format"`
+	Source   string                    `json:"source"`
+	Head     hexHash                   `json:"head,omitzero"`
+	LastPull hexHash                   `json:"last_pull,omitzero"`
+	Epoch    int                       `json:"epoch,omitzero"`
+	Stranded bool                      `json:"stranded,omitzero"`
+	Entries  map[refKey]entryRecord    `json:"entries,omitempty"`
+	Proposed map[refKey]proposedRecord `json:"proposed,omitempty"`
+}
+
+type proposedRecord struct {
+	Branch string  `json:"branch"`
+	Commit hexHash `json:"commit"`
+	Base   hexHash `json:"base,omitzero"`
+	Blob   hexHash `json:"blob,omitzero"`
 }
 
 type entryRecord struct {
@@ -111,6 +130,10 @@ func (l *Ledger) record() ledgerRecord {
 	r := ledgerRecord{
 		Format: ledgerFormat, Source: l.Source, Head: hexHash(l.Head), LastPull: hexHash(l.LastPull),
 		Epoch: l.Epoch, Stranded: l.Stranded, Entries: make(map[refKey]entryRecord, len(l.Entries)),
+		Proposed: make(map[refKey]proposedRecord, len(l.Proposed)),
+	}
+	for ref, p := range l.Proposed {
+		r.Proposed[refKey(ref)] = proposedRecord{Branch: p.Branch, Commit: hexHash(p.Commit), Base: hexHash(p.Base), Blob: hexHash(p.Blob)}
 	}
 	for ref, e := range l.Entries {
 		r.Entries[refKey(ref)] = e.record()
@@ -125,6 +148,10 @@ func (r *ledgerRecord) ledger() (Ledger, error) {
 	l := Ledger{
 		Source: r.Source, Head: plumbing.Hash(r.Head), LastPull: plumbing.Hash(r.LastPull),
 		Epoch: r.Epoch, Stranded: r.Stranded, Entries: make(map[page.Ref]Entry, len(r.Entries)),
+		Proposed: make(map[page.Ref]Proposed, len(r.Proposed)),
+	}
+	for ref, p := range r.Proposed {
+		l.Proposed[page.Ref(ref)] = Proposed{Branch: p.Branch, Commit: plumbing.Hash(p.Commit), Base: plumbing.Hash(p.Base), Blob: plumbing.Hash(p.Blob)}
 	}
 	for ref, e := range r.Entries {
 		l.Entries[page.Ref(ref)] = e.entry()
@@ -151,12 +178,18 @@ func (o *Objects) readLedger(id plumbing.Hash) (Ledger, error) {
 // names safe from gc.
 func (o *Objects) writeLedger(l *Ledger) (plumbing.Hash, error) {
 	var pins []FileEdit
-	for _, e := range l.Entries {
-		for _, blob := range []plumbing.Hash{e.Base, e.Shown.Mine, e.Shown.Theirs} {
+	pin := func(blobs ...plumbing.Hash) {
+		for _, blob := range blobs {
 			if !blob.IsZero() {
 				pins = append(pins, FileEdit{Path: "pinned/" + blob.String(), Blob: blob})
 			}
 		}
+	}
+	for _, e := range l.Entries {
+		pin(e.Base, e.Shown.Mine, e.Shown.Theirs)
+	}
+	for _, p := range l.Proposed {
+		pin(p.Base, p.Blob)
 	}
 	tree, err := o.EditTree(plumbing.ZeroHash, pins...)
 	if err != nil {

@@ -24,6 +24,8 @@ type PushRequest struct {
 	ByAgent bool
 	// DryRun prepares a preview and changes nothing.
 	DryRun bool
+	// Propose sends the batch to a new branch, for review.
+	Propose bool
 	// Recreate starts a vanished ref again. WithHistory sends the old commits too.
 	Recreate, WithHistory bool
 	// AllowedSecrets are fingerprints that a person at a terminal has passed.
@@ -83,6 +85,10 @@ type Batch struct {
 	Problems []Problem
 	// Missing files are not deleted for the team; HeldDeletions wait to be named.
 	Missing, HeldDeletions []page.Ref
+	// Proposing means that the batch goes to a new branch, as asked or as the team requires.
+	Proposing bool
+	// InReview are the chosen pages that are left out for being in an open proposal.
+	InReview []page.Ref
 	// Drifted, in a dry run, are the items that a real push would merge first.
 	Drifted []page.Ref
 

@@ -79,6 +79,7 @@ func Unpushed(p *project.Project) ([]page.Ref, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.dropProposed(view)
 	return refsOf(c.created, c.edited, c.removed), nil
 }
 

@@ -50,6 +50,8 @@ func follow(ctx context.Context, p *project.Project, server *remote.Remote, how 
 // sighting is the server's tip, and our head at the time.
 type sighting struct {
 	tip, head plumbing.Hash
+	// closed are the branches of our proposals that the server no longer has.
+	closed []string
 }
 
 func observe(ctx context.Context, p *project.Project, server *remote.Remote) (sighting, error) {
@@ -60,7 +62,7 @@ func observe(ctx context.Context, p *project.Project, server *remote.Remote) (si
 	defer view.Close()
 	p.Caller.Report("Fetching", 0, 0)
 	seen := sighting{head: view.Head}
-	if seen.tip, err = server.Fetch(ctx); err != nil {
+	if seen.tip, seen.closed, err = fetchWithProposals(ctx, server, view); err != nil {
 		return seen, err
 	}
 	if ahead, err := view.Contains(seen.tip, seen.head); ahead || err != nil || seen.tip.IsZero() {
@@ -123,11 +125,17 @@ func moveHead(ctx context.Context, p *project.Project, tx *store.Tx, source stri
 	case !forward && tip.IsZero():
 		tx.Stranded = tx.Source != source
 		pulled.Vanished = !tx.Stranded
+		if tx.Stranded {
+			clear(tx.Proposed)
+		}
 		return nil, false, nil
 	case !forward && how == addingOnly:
 		return nil, false, nil
 	}
 	if err := creditOwnPushes(p, tx, tip); err != nil {
+		return nil, false, err
+	}
+	if err := settleProposals(ctx, p, tx, tip, seen.closed); err != nil {
 		return nil, false, err
 	}
 	if !forward {

@@ -23,6 +23,9 @@ func Prepare(ctx context.Context, p *project.Project, request PushRequest) (*Bat
 		return nil, err
 	}
 	b := &Batch{Server: server.Info, Pulled: &Pulled{Server: server.Info}, request: request, server: server}
+	if b.Proposing, err = mustPropose(p, server.Info, request); err != nil {
+		return nil, err
+	}
 	var tip plumbing.Hash
 	if request.DryRun {
 		// A preview is still of use offline.
@@ -121,6 +124,8 @@ func (b *Batch) collect(ctx context.Context, p *project.Project, view *store.Vie
 		}
 		switch {
 		case !chosen[item.Ref] && !otherChosen:
+		case view.Proposed[item.Ref].Branch != "" || view.Proposed[other].Branch != "":
+			b.InReview = append(b.InReview, item.Ref)
 		case view.Entries[item.Ref].Conflict:
 			b.Conflicts = append(b.Conflicts, item.Ref)
 			b.Blocked = b.Blocked || slices.Contains(b.Pulled.newConflicts, item.Ref)
@@ -136,6 +141,10 @@ func (b *Batch) collect(ctx context.Context, p *project.Project, view *store.Vie
 		if _, wasFrozen := chosen[ref]; !wasFrozen && filter.mayChoose(ref) {
 			b.Conflicts = append(b.Conflicts, ref)
 		}
+	}
+	if b.Proposing && b.restart {
+		// What was reviewed goes back; new work waits for a proposal of its own.
+		b.Items, b.Proposing = nil, false
 	}
 	b.sortItems()
 	return nil

@@ -28,6 +28,8 @@ type Pushed struct {
 	// Retries counts the races lost.
 	Retries int
 	Warning string
+	// Branch is set for a proposal. Link is the host's page for reviewing it, if it named one.
+	Branch, Link string
 }
 
 const (
@@ -45,6 +47,12 @@ func Send(ctx context.Context, p *project.Project, b *Batch) (*Pushed, error) {
 	pushed := &Pushed{Head: b.Pulled.Head}
 	if err := b.cleanFiles(ctx, p); err != nil {
 		return nil, err
+	}
+	if b.Proposing {
+		if err := b.propose(ctx, p, pushed); err != nil {
+			return nil, err
+		}
+		return pushed, nil
 	}
 	started, idle := time.Now(), 0
 	for {

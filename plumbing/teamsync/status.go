@@ -27,6 +27,8 @@ type State struct {
 	// Removed is pending rm and mv. Missing files are gone without one.
 	Removed, Missing []page.Ref
 	Problems         []Problem
+	// Proposals wait for review. Their pages are in the lists above only if changed since.
+	Proposals []Proposal
 
 	// Reached says whether the server answered, and so whether the fields
 	// below are known. When it did not, ServerError says why, unless it was not asked.
@@ -106,6 +108,8 @@ func (s *State) fill(p *project.Project, view *store.View) error {
 	if err != nil {
 		return err
 	}
+	changes.dropProposed(view)
+	s.Proposals = proposalsOf(&view.Ledger)
 	s.LocalPages, s.LastPull = len(files.Files), hashText(view.LastPull)
 	s.NeverPushed, s.Edited, s.Removed = refsOf(changes.created), refsOf(changes.edited), refsOf(changes.removed)
 	s.Conflicts, s.Missing, s.Problems = inConflict(view), changes.missing, changes.strays
