@@ -85,6 +85,15 @@ func printJSON[T any](a *app, result T) error {
 	return err
 }
 
+// printResult prints a result as JSON, or else its text.
+func printResult[T any](a *app, asJSON bool, result T, text string) error {
+	if asJSON {
+		return printJSON(a, result)
+	}
+	a.print(text)
+	return nil
+}
+
 // readInput reads standard input up to limit bytes, or until Ctrl-C.
 func (a *app) readInput(ctx context.Context, limit int64) ([]byte, error) {
 	var data []byte

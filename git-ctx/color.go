@@ -63,3 +63,17 @@ func diffColor(line string) color {
 	}
 	return ""
 }
+
+// syncColor picks colours for the rows of a push or a pull.
+func syncColor(line string) color {
+	label, _, _ := strings.Cut(strings.TrimSpace(line), " ")
+	switch label {
+	case "[NEW]":
+		return green
+	case "[EDIT]", "[MERGED]":
+		return yellow
+	case "[DELETE]":
+		return red
+	}
+	return ""
+}

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"strconv"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"gitctx/plumbing/page"
 )
@@ -12,6 +14,21 @@ import (
 // jsonFlag adds --json.
 func jsonFlag(cmd *cobra.Command, into *bool) {
 	cmd.Flags().BoolVar(into, "json", false, "print JSON")
+}
+
+// flagAliases accepts other spellings of a command's flags.
+func flagAliases(cmd *cobra.Command, aliases map[string]string) {
+	cmd.Flags().SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(cmp.Or(aliases[name], name))
+	})
+}
+
+// ifGiven tells a flag that was left out, for which it is nil, from an empty one.
+func ifGiven[T any](cmd *cobra.Command, name string, value *T) *T {
+	if cmd.Flags().Changed(name) {
+		return value
+	}
+	return nil
 }
 
 // typeFlag adds --type. The type stays empty when the flag is not given.

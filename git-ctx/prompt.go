@@ -1,11 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
+	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/huh"
 )
 
@@ -31,16 +34,46 @@ func (a *app) ask(ctx context.Context, question huh.Field) error {
 	return err
 }
 
-// choose asks for one of several options; the first is the default.
-func choose[T comparable](ctx context.Context, a *app, title string, options ...huh.Option[T]) (T, error) {
-	answer := options[0].Value
-	err := a.ask(ctx, huh.NewSelect[T]().Title(title).Options(options...).Value(&answer))
-	return answer, err
+// answer is one line of a menu, and the key that takes it at once.
+type answer struct{ key, label string }
+
+// choose returns the key of the chosen answer. The first is the default.
+func (a *app) choose(ctx context.Context, title string, answers ...answer) (string, error) {
+	m := &menu{answers: answers, chosen: answers[0].key}
+	options := make([]huh.Option[string], len(answers))
+	for i, answer := range answers {
+		options[i] = huh.NewOption("["+answer.key+"] "+answer.label, answer.key)
+	}
+	m.Select = huh.NewSelect[string]().Title(title).Options(options...).Value(&m.chosen)
+	err := a.ask(ctx, m)
+	return cmp.Or(m.typed, m.chosen), err
 }
 
 // confirm asks a question whose default answer is no.
 func (a *app) confirm(ctx context.Context, title string) (bool, error) {
-	var yes bool
-	err := a.ask(ctx, huh.NewConfirm().Title(title).Value(&yes))
-	return yes, err
+	key, err := a.choose(ctx, title, answer{"n", "No"}, answer{"y", "Yes"})
+	return key == "y" && err == nil, err
+}
+
+// menu adds single-key answers, as in `git add -p`, to huh's list.
+type menu struct {
+	*huh.Select[string]
+	answers       []answer
+	chosen, typed string
+}
+
+func (m *menu) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	if m.typed != "" {
+		return m, nil
+	}
+	if key, ok := msg.(tea.KeyMsg); ok && key.Type == tea.KeyRunes && !key.Paste && !m.GetFiltering() {
+		for _, answer := range m.answers {
+			if strings.EqualFold(string(key.Runes[0]), answer.key) {
+				m.typed = answer.key
+				return m, huh.NextField
+			}
+		}
+	}
+	_, cmd := m.Select.Update(msg)
+	return m, cmd
 }

@@ -13,10 +13,10 @@ import (
 func commandGroups(a *app) []commandGroup {
 	return []commandGroup{
 		{"Share with the team:", []*cobra.Command{
-			// push, pull, status...
+			pullCommand(a), pushCommand(a), statusCommand(a), resolveCommand(a),
 		}},
 		{"Write pages:", []*cobra.Command{
-			// write, edit, import, lint...
+			writeCommand(a), editCommand(a), mvCommand(a), rmCommand(a), restoreCommand(a),
 			importCommand(a), lintCommand(a),
 		}},
 		{"Find and read:", []*cobra.Command{
@@ -29,6 +29,9 @@ func commandGroups(a *app) []commandGroup {
 			logCommand(a), activityCommand(a), historyCommand(a), diffCommand(a), evolutionCommand(a), blameCommand(a),
 		}},
 		{"Set up:", []*cobra.Command{
+			initCommand(a),
+			remoteCommand(a),
+			backgroundCommand(),
 			completionCommand(a),
 			hooksCommand(a),
 			mcpCommand(a),

@@ -12,7 +12,10 @@ import (
 // tools lists every tool.
 func tools() []tool {
 	return []tool{
-		// One line for each tool.
+		pullTool(),
+		statusTool(),
+		writePageTool(),
+		editPageTool(),
 		whyTool(),
 		searchTool(),
 		readTool(),

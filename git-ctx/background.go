@@ -1,0 +1,41 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"gitctx/plumbing/background"
+	"gitctx/plumbing/fault"
+	"gitctx/plumbing/gitcmd"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/teamsync"
+	"gitctx/plumbing/workspace"
+)
+
+// backgroundCommand is what [background.Start] runs.
+func backgroundCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    "background JOB",
+		Hidden: true,
+		Args:   cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			p, err := project.Open(".", workspace.Caller{Attendance: gitcmd.Unattended, OneShot: true})
+			if err != nil {
+				return err
+			}
+			job := background.Job(args[0])
+			return background.Run(cmd.Context(), p.Workspace, job, func(ctx context.Context) error {
+				switch job {
+				case background.Fetch:
+					return teamsync.Fetch(ctx, p)
+				case background.AddNew:
+					return teamsync.AddNew(ctx, p)
+				case background.Pack:
+					return p.Store.Pack(ctx)
+				}
+				return fault.New(fault.Usage, "", "unknown job %q", job)
+			})
+		},
+	}
+}

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/huh"
+	"github.com/spf13/cobra"
+
+	"gitctx/hooks"
+	"gitctx/plumbing/fault"
+	"gitctx/plumbing/hidden"
+	"gitctx/plumbing/report"
+	"gitctx/plumbing/setup"
+	"gitctx/plumbing/workspace"
+)
+
+type initOptions struct {
+	setup.Options
+	wiring hooks.Selection
+	yes    bool
+}
+
+func initCommand(a *app) *cobra.Command {
+	var o initOptions
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Set up this repository: choose the remote, wire the agents, pull",
+		Long: `Set up this repository. It is safe to repeat.
+
+The remote comes from the first of: --remote; a committed .contexo.toml; origin,
+if it already has the ref; a question, on a terminal. Failing those, or with
+--local, pages stay in a remote inside this clone.`,
+		Example: "  git ctx init --remote origin\n  git ctx init --remote git@example.com:acme/notes.git --ref refs/heads/main",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.initialize(cmd.Context(), o) },
+	}
+	cmd.Flags().StringVar(&o.Remote, "remote", "", "where pages go: a remote's `NAME`, a URL or a path")
+	remoteFlags(cmd, &o.Options)
+	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "accept the address in .contexo.toml without asking")
+	cmd.Flags().BoolVar(&o.wiring.NoHooks, "no-hooks", false, "install no agent hooks and no git hooks")
+	cmd.Flags().BoolVar(&o.wiring.NoMCP, "no-mcp", false, "do not register the MCP server")
+	cmd.Flags().BoolVar(&o.CI, "ci", false, "only pull: no wiring, no questions and no pull receipts")
+	return cmd
+}
+
+func (a *app) initialize(ctx context.Context, o initOptions) error {
+	ws, err := workspace.Locate(".")
+	if err != nil {
+		return err
+	}
+	choice, err := a.chooseRemote(ctx, ws, o)
+	if err != nil {
+		return err
+	}
+	result, pullErr := setup.Init(ctx, ws, a.caller(), choice)
+	if result == nil {
+		return pullErr
+	}
+	a.print(destinationText(choice.Server, result))
+	if !o.CI {
+		entries, err := hooks.Install(ctx, ws, o.wiring)
+		if err != nil {
+			return err
+		}
+		a.print(wiringText(entries))
+	}
+	if result.Pulled != nil {
+		a.print(a.paintLines(ctx, report.Pulled(result.Pulled, report.FewRows), syncColor))
+	}
+	return pullErr
+}
+
+func (a *app) chooseRemote(ctx context.Context, ws *workspace.Workspace, o initOptions) (*setup.Choice, error) {
+	choice, err := setup.Choose(ctx, ws, a.caller(), o.Options)
+	if err != nil {
+		return nil, err
+	}
+	canAsk := a.canAsk() && !o.CI
+	switch {
+	case choice.NeedsYes && !o.yes:
+		question := fmt.Sprintf("%s sends pages to %s, which is not one of this repository's remotes", workspace.TeamFile, report.Server(choice.Server))
+		if canAsk {
+			if yes, err := a.confirm(ctx, question+". Use it?"); yes || err != nil {
+				return choice, err
+			}
+		}
+		return nil, fault.New(fault.NeedsConfirmation, "accept it with `git ctx init --yes`, or choose another with --remote or --local", "%s", question)
+	case choice.Basis == setup.Undecided && canAsk && !o.yes:
+		if o.Remote, err = a.askForRemote(ctx, choice.OriginURL); err != nil || o.Remote == "" {
+			return choice, err
+		}
+		return setup.Choose(ctx, ws, a.caller(), o.Options)
+	}
+	return choice, nil
+}
+
+// askForRemote returns "" for the embedded remote.
+func (a *app) askForRemote(ctx context.Context, originURL string) (string, error) {
+	answers := []answer{{"l", "Nowhere yet: keep them local to this clone"}, {"a", "Another repository"}}
+	if originURL != "" {
+		answers = append([]answer{{"o", "origin (" + hidden.OneLine(originURL) + "), beside the code"}}, answers...)
+	}
+	key, err := a.choose(ctx, "Where should pages go? Whoever can read that repository can read them.", answers...)
+	switch {
+	case err != nil || key == "l":
+		return "", err
+	case key == "o":
+		return "origin", nil
+	}
+	var address string
+	err = a.ask(ctx, huh.NewInput().Title("Its URL or path").Value(&address).Validate(huh.ValidateNotEmpty()))
+	return strings.TrimSpace(address), err
+}

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"gitctx/plumbing/authoring"
+	"gitctx/plumbing/fault"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/report"
+)
+
+func mvCommand(a *app) *cobra.Command {
+	var fromType, toType page.Type
+	cmd := &cobra.Command{
+		Use:   "mv SLUG NEW-SLUG",
+		Short: "Rename a page; links to it are updated, and its history follows",
+		Args:  cobra.ExactArgs(2),
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+			from, err := p.Find(args[0], string(fromType))
+			if err != nil {
+				return err
+			}
+			to, err := page.NewRef(string(cmp.Or(toType, from.Type)), args[1])
+			if err != nil {
+				return fault.New(fault.Usage, "choose a slug such as retry-policy", "%w", err)
+			}
+			moved, err := authoring.Move(ctx, p, from, to)
+			if err == nil {
+				a.print(report.Moved(moved, report.AllRows))
+			}
+			return err
+		}),
+	}
+	typeFlag(cmd, &fromType)
+	cmd.Flags().Var((*typeValue)(&toType), "to-type", "also change its type")
+	return cmd
+}

@@ -1,0 +1,128 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gitctx/plumbing/fault"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/report"
+	"gitctx/plumbing/teamsync"
+)
+
+type pushOptions struct {
+	teamsync.PushRequest
+	yes, showDiff, asJSON bool
+}
+
+func pushCommand(a *app) *cobra.Command {
+	var o pushOptions
+	cmd := &cobra.Command{
+		Use:   "push [SLUG...]",
+		Short: "Send the pages that changed to the team",
+		Long: `Send the pages that changed, or only those that the slugs, --tag and --type choose.
+
+The batch lands whole or not at all. Editing or deleting a page that the team has
+needs a yes: on a terminal push asks, and elsewhere it needs --yes.`,
+		Example: "  git ctx push\n  git ctx push --tag billing --dry-run --show-diff\n  git ctx push stripe-subscription -m 'Trials are 30 days' --yes",
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, slugs []string) error {
+			o.Slugs = slugs
+			return a.push(ctx, p, o)
+		}),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&o.Tag, "tag", "", "only pages with this `TAG` (also --feature)")
+	flagAliases(cmd, map[string]string{"feature": "tag"})
+	typeFlag(cmd, &o.Type)
+	flags.StringVarP(&o.Message, "message", "m", "", "the commit `MESSAGE`")
+	flags.BoolVarP(&o.yes, "yes", "y", false, "do not ask")
+	flags.BoolVar(&o.DryRun, "dry-run", false, "show what would be sent, and change nothing")
+	flags.BoolVar(&o.showDiff, "show-diff", false, "show each page's changes")
+	flags.StringSliceVar(&o.AllowedSecrets, "allow-secret", nil, "let the finding with this `FINGERPRINT` through; on a terminal only")
+	flags.BoolVar(&o.Recreate, "recreate", false, "put back a ref that has vanished from the server")
+	flags.BoolVar(&o.WithHistory, "with-history", false, "send the old commits too, to an empty remote")
+	jsonFlag(cmd, &o.asJSON)
+	return cmd
+}
+
+func (a *app) push(ctx context.Context, p *project.Project, o pushOptions) error {
+	if len(o.AllowedSecrets) > 0 && !a.canAsk() {
+		return fault.New(fault.NeedsConfirmation, "run this command yourself, in a terminal", "only a person at a terminal can use --allow-secret")
+	}
+	batch, err := teamsync.Prepare(ctx, p, o.PushRequest)
+	if err != nil {
+		return err
+	}
+	show := a.print
+	if o.asJSON {
+		show = a.warn
+	}
+	show(a.paintLines(ctx, report.Preview(batch, report.AllRows), syncColor))
+	if o.showDiff {
+		show(a.batchDiff(ctx, batch))
+	}
+
+	var pushed *teamsync.Pushed
+	if !o.DryRun {
+		if batch.NeedsConfirmation() && !batch.Blocked && !o.yes {
+			if err := a.confirmPush(ctx, batch); err != nil {
+				// What came in, and what was left out, holds without the push.
+				show(report.AroundPush(batch, mostPulledRows))
+				return err
+			}
+		}
+		if pushed, err = teamsync.Send(ctx, p, batch); err != nil {
+			return err
+		}
+	}
+	err = printResult(a, o.asJSON, newPushJSON(batch, pushed), report.Pushed(batch, pushed, mostPulledRows))
+	return cmp.Or(err, leftOutError(batch, o.Slugs))
+}
+
+// leftOutError is the exit code of a push that could not send all that it was asked to.
+func leftOutError(batch *teamsync.Batch, slugs []string) error {
+	if len(batch.Conflicts) > 0 {
+		return exitCode(fault.Conflict)
+	}
+	for _, problem := range batch.Problems {
+		if slices.ContainsFunc(slugs, func(slug string) bool { return strings.HasSuffix(problem.Path, "/"+slug+".md") }) {
+			return exitCode(fault.Failed)
+		}
+	}
+	return nil
+}
+
+type pushedPageJSON struct {
+	page.Ref
+	Path   string          `json:"path"`
+	Action teamsync.Action `json:"action"`
+}
+
+type pushJSON struct {
+	Pushed    int                `json:"pushed"`
+	Head      string             `json:"head"`
+	Retries   int                `json:"retries"`
+	Pages     []pushedPageJSON   `json:"pages"`
+	Pulled    *teamsync.Pulled   `json:"pulled"`
+	Conflicts []page.Ref         `json:"conflicts"`
+	Missing   []page.Ref         `json:"missing"`
+	Problems  []teamsync.Problem `json:"problems"`
+}
+
+func newPushJSON(batch *teamsync.Batch, pushed *teamsync.Pushed) pushJSON {
+	result := pushJSON{Pulled: batch.Pulled, Conflicts: batch.Conflicts, Missing: batch.Missing, Problems: batch.Problems}
+	if pushed != nil {
+		result.Pushed, result.Head, result.Retries = pushed.Count, pushed.Head, pushed.Retries
+	}
+	if !batch.Blocked {
+		for _, item := range batch.Items {
+			result.Pages = append(result.Pages, pushedPageJSON{item.Ref, item.Path(), item.Action})
+		}
+	}
+	return result
+}

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"gitctx/plumbing/fault"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/remote"
+	"gitctx/plumbing/report"
+	"gitctx/plumbing/setup"
+	"gitctx/plumbing/workspace"
+)
+
+func remoteCommand(a *app) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "remote",
+		Short: "Show or change where pages go",
+		Args:  cobra.NoArgs,
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
+			server, err := p.Server(ctx)
+			if err != nil {
+				return err
+			}
+			return printResult(a, asJSON, server.Info, report.Server(server.Info)+"\n")
+		}),
+	}
+	jsonFlag(cmd, &asJSON)
+	cmd.AddCommand(remoteSetCommand(a))
+	return cmd
+}
+
+func remoteSetCommand(a *app) *cobra.Command {
+	var options setup.Options
+	cmd := &cobra.Command{
+		Use:   "set [NAME|URL|PATH]",
+		Short: "Change where pages go; nothing is sent and nothing is deleted",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+			if len(args) > 0 {
+				options.Remote = args[0]
+			}
+			if options == (setup.Options{}) {
+				return fault.New(fault.Usage, "for example, `git ctx remote set origin`", "name a remote, or give --ref or --local")
+			}
+			result, err := setup.SetRemote(ctx, p, options)
+			if err != nil {
+				return err
+			}
+			a.print(destinationText(result.Pulled.Server, result))
+			a.print("Nothing was sent or deleted. `git ctx status` compares your pages with that remote.\n")
+			if n := len(result.Pulled.Conflicts); n > 0 {
+				a.print(fmt.Sprintf("%d page(s) differ from the ones there, and are in conflict (`git ctx resolve`).\n", n))
+			}
+			return nil
+		}),
+	}
+	remoteFlags(cmd, &options)
+	return cmd
+}
+
+func remoteFlags(cmd *cobra.Command, options *setup.Options) {
+	cmd.Flags().StringVar(&options.Ref, "ref", "", "the `REF` that holds the pages (at first "+workspace.DefaultRef+")")
+	cmd.Flags().BoolVar(&options.Local, "local", false, "keep pages in a remote inside this clone")
+}
+
+// destinationText says where pages will go, and who will see what.
+func destinationText(server remote.Info, result *setup.Result) string {
+	if server.Embedded {
+		return "Pages stay local to this clone, in " + report.Server(server) + ".\n" +
+			"Nobody else can see them until you run `git ctx remote set NAME|URL` and push.\n"
+	}
+	text := "Pages will go to " + report.Server(server) + " when you push.\nWhoever can read that repository can read them.\n"
+	if result.Project.Config.Activity {
+		text += "A pull leaves a receipt there (who, which client, when); `activity = false` in .contexo/config.toml stops that.\n"
+	}
+	if result.WroteTeamFile {
+		text += "Wrote " + workspace.TeamFile + ": commit it, and teammates need only `git ctx init`.\n"
+	}
+	return text
+}

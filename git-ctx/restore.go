@@ -1,0 +1,84 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gitctx/plumbing/authoring"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/project"
+)
+
+type restoreOptions struct {
+	pageType             page.Type
+	from                 string
+	list, forget, asJSON bool
+}
+
+func restoreCommand(a *app) *cobra.Command {
+	var o restoreOptions
+	cmd := &cobra.Command{
+		Use:   "restore SLUG",
+		Short: "List a page's earlier versions, or bring one back",
+		Long: `List a page's versions, or bring one back with --from. A page that is gone comes
+back as it last was.
+
+Versions are the server's, and any that was replaced or removed here before it was
+pushed. Those local ones are kept for 90 days and never leave this machine.`,
+		Args: cobra.ExactArgs(1),
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+			return a.restore(ctx, p, args[0], o)
+		}),
+	}
+	cmd.Flags().StringVar(&o.from, "from", "", "bring back the version `REV` from the list")
+	cmd.Flags().BoolVar(&o.list, "list", false, "only list the versions, even of a page that is gone")
+	cmd.Flags().BoolVar(&o.forget, "forget", false, "erase the local versions for good")
+	cmd.Flags().BoolVar(&o.asJSON, "json", false, "list the versions as JSON")
+	cmd.MarkFlagsMutuallyExclusive("from", "forget", "list")
+	cmd.MarkFlagsMutuallyExclusive("from", "forget", "json")
+	typeFlag(cmd, &o.pageType)
+	return cmd
+}
+
+func (a *app) restore(ctx context.Context, p *project.Project, slug string, o restoreOptions) error {
+	past, err := authoring.FindPast(ctx, p, slug, string(o.pageType))
+	switch {
+	case err != nil:
+		return err
+	case o.forget:
+		count, err := authoring.Forget(ctx, p, past.Ref)
+		if err == nil {
+			a.print(fmt.Sprintf("Erased %d local version(s) of %s\n", count, past.Path()))
+		}
+		return err
+	case o.list || o.asJSON || past.Exists && o.from == "":
+		return printResult(a, o.asJSON, past.Versions, versionsText(past))
+	}
+	version, err := authoring.Restore(ctx, p, past, o.from)
+	if err == nil {
+		a.print(fmt.Sprintf("Restored %s from %.8s\n", past.Path(), version.Rev))
+	}
+	return err
+}
+
+func versionsText(past *authoring.Past) string {
+	if len(past.Versions) == 0 {
+		return past.Path() + " has no earlier versions\n"
+	}
+	var text strings.Builder
+	for _, v := range past.Versions {
+		origin := v.Author + " — " + v.Subject
+		if v.Local {
+			origin = "kept on this machine"
+		}
+		if v.Current {
+			origin += " (current)"
+		}
+		fmt.Fprintf(&text, "%.8s  %s  %s\n", v.Rev, v.Time.Local().Format("2006-01-02 15:04"), origin)
+	}
+	fmt.Fprintf(&text, "Bring one back with `git ctx restore %s --from REV`.\n", past.Slug)
+	return text.String()
+}

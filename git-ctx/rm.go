@@ -1,0 +1,40 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"gitctx/plumbing/authoring"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/report"
+)
+
+func rmCommand(a *app) *cobra.Command {
+	var pageType page.Type
+	cmd := &cobra.Command{
+		Use:   "rm SLUG...",
+		Short: "Remove pages, for the team too at the next push",
+		Args:  cobra.MinimumNArgs(1),
+		RunE: a.inProject(func(ctx context.Context, p *project.Project, slugs []string) (err error) {
+			// One mistyped slug removes nothing.
+			refs := make([]page.Ref, len(slugs))
+			for i, slug := range slugs {
+				if refs[i], err = authoring.FindKnown(p, slug, string(pageType)); err != nil {
+					return err
+				}
+			}
+			for _, ref := range refs {
+				removed, err := authoring.Remove(ctx, p, ref)
+				if err != nil {
+					return err
+				}
+				a.print(report.Removed(removed))
+			}
+			return nil
+		}),
+	}
+	typeFlag(cmd, &pageType)
+	return cmd
+}

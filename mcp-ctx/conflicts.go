@@ -1,0 +1,24 @@
+package main
+
+import (
+	"context"
+	"slices"
+
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/report"
+	"gitctx/plumbing/teamsync"
+)
+
+// mergeRequired shows the conflicts of the given pages, which lets the model's
+// next write resolve them. Without any it is empty.
+func (s *session) mergeRequired(ctx context.Context, refs []page.Ref) (string, error) {
+	if len(refs) == 0 {
+		return "", nil
+	}
+	conflicts, err := teamsync.Conflicts(ctx, s.project)
+	if err != nil {
+		return "", err
+	}
+	text, shown := report.MergeRequired(slices.DeleteFunc(conflicts, func(c teamsync.Conflict) bool { return !slices.Contains(refs, c.Ref) }))
+	return text, teamsync.MarkShown(ctx, s.project, shown)
+}

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"gitctx/plumbing/authoring"
+	"gitctx/plumbing/codelink"
+	"gitctx/plumbing/merge"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/report"
+	"gitctx/plumbing/teamsync"
+)
+
+type editPageArguments struct {
+	Slug    page.Slug `arg:"slug,required"`
+	Type    page.Type `arg:"type"`
+	Action  string    `arg:"action" enum:"replace,append,drop,rename,delete,verify"`
+	Section string    `arg:"section" help:"Heading"`
+	Text    string    `arg:"text"`
+	NewSlug page.Slug `arg:"new_slug"`
+	Code    []string  `arg:"code" help:"With verify: new anchors"`
+	Resolve string    `arg:"resolve" enum:"mine,theirs" help:"Instead of action: settle a conflict"`
+}
+
+func editPageTool() tool {
+	return newTool("ctx_edit_page", destroys,
+		"Change part of a page, locally until ctx_push: replace or append to a section (section, text; a new heading adds one), "+
+			"drop a section, rename the page (new_slug), delete it, or verify that a stale page is still true.",
+		editPage)
+}
+
+func editPage(ctx context.Context, s *session, args editPageArguments) (string, error) {
+	if err := args.check(); err != nil {
+		return "", fmt.Errorf("ctx_edit_page: %w", err)
+	}
+	ref, err := authoring.FindKnown(s.project, string(args.Slug), string(args.Type))
+	if err != nil {
+		return "", err
+	}
+	switch args.Action {
+	case "":
+		favor := merge.Mine
+		if args.Resolve == "theirs" {
+			favor = merge.Theirs
+		}
+		if err := teamsync.ResolveShown(ctx, s.project, ref, favor); err != nil {
+			return "", err
+		}
+		return fmt.Sprintf("Resolved %s with %s\n", ref.Path(), args.Resolve), nil
+	case "rename":
+		moved, err := authoring.Move(ctx, s.project, ref, page.Ref{Type: ref.Type, Slug: args.NewSlug})
+		if err != nil {
+			return "", err
+		}
+		return report.Moved(moved, report.FewRows), nil
+	case "delete":
+		removed, err := authoring.Remove(ctx, s.project, ref)
+		if err != nil {
+			return "", err
+		}
+		text := report.Removed(removed)
+		if removed.Shared {
+			text += "ctx_push sends a deletion only when slugs names it.\n"
+		}
+		return text, nil
+	case "verify":
+		verified, err := codelink.Verify(ctx, s.project, ref, codelink.Repin{Code: args.Code})
+		if err != nil {
+			return "", err
+		}
+		return report.Verified(verified), nil
+	}
+	edit := authoring.SectionEdit{Action: authoring.SectionAction(args.Action), Heading: args.Section, Text: args.Text}
+	return s.written(authoring.EditSection(ctx, s.project, &s.seen, ref, edit))
+}
+
+// check refuses an argument that the action lacks, or would ignore.
+func (args editPageArguments) check() error {
+	needsText := args.Action == "replace" || args.Action == "append"
+	switch {
+	case (args.Action == "") == (args.Resolve == ""):
+		return errors.New("give either action or resolve")
+	case (args.Section != "") != (needsText || args.Action == "drop"):
+		return errors.New("replace, append and drop need section, and nothing else takes it")
+	case (args.Text != "") != needsText:
+		return errors.New("replace and append need text, and nothing else takes it")
+	case (args.NewSlug != "") != (args.Action == "rename"):
+		return errors.New("rename needs new_slug, and nothing else takes it")
+	case len(args.Code) > 0 && args.Action != "verify":
+		return errors.New("only verify takes code")
+	}
+	return nil
+}

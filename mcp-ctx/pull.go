@@ -1,0 +1,29 @@
+package main
+
+import (
+	"context"
+
+	"gitctx/plumbing/report"
+	"gitctx/plumbing/teamsync"
+)
+
+type pullArguments struct {
+	Full bool `arg:"full" help:"Check every page and restore missing files"`
+}
+
+func pullTool() tool {
+	return newTool("ctx_pull", writes|idempotent|networked,
+		"Fetch the team's newest pages. Call it when a session starts. Local edits are kept and merged.",
+		func(ctx context.Context, s *session, args pullArguments) (string, error) {
+			pulled, err := teamsync.Pull(ctx, s.project, args.Full)
+			if pulled == nil {
+				return "", err
+			}
+			text := report.Pulled(pulled, report.FewRows)
+			if err != nil {
+				return text, err
+			}
+			conflicts, err := s.mergeRequired(ctx, pulled.Conflicts)
+			return conflicts + text, err
+		})
+}

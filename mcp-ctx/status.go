@@ -1,0 +1,24 @@
+package main
+
+import (
+	"context"
+
+	"gitctx/plumbing/report"
+	"gitctx/plumbing/teamsync"
+)
+
+type statusArguments struct {
+	NoDrift bool `arg:"no_drift" help:"Skip the network"`
+}
+
+func statusTool() tool {
+	return newTool("ctx_status", readOnly|networked,
+		"Show which pages are unpushed, changed on the server or in conflict.",
+		func(ctx context.Context, s *session, args statusArguments) (string, error) {
+			state, err := teamsync.Status(ctx, s.project, !args.NoDrift)
+			if err != nil {
+				return "", err
+			}
+			return report.Status(state, report.FewRows), nil
+		})
+}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"context"
+	"errors"
+
+	"gitctx/plumbing/authoring"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/report"
+)
+
+type writePageArguments struct {
+	Slug       page.Slug `arg:"slug,required" help:"kebab-case name"`
+	Type       page.Type `arg:"type,required"`
+	Body       string    `arg:"body,required" help:"Markdown, no frontmatter"`
+	Summary    *string   `arg:"reasoning_summary" help:"The conclusion, in one sentence"`
+	Tags       *[]string `arg:"tags"`
+	Related    *[]string `arg:"related" help:"Slugs"`
+	Sources    *[]string `arg:"sources" help:"Slugs of source pages"`
+	Code       *[]string `arg:"code" help:"Code it is about: path, dir/, path:10-40 or path#Symbol"`
+	Supersedes *[]string `arg:"supersedes" help:"Slugs that it retires"`
+	Author     string    `arg:"author"`
+	Agent      string    `arg:"agent"`
+	Replace    bool      `arg:"replace" help:"Overwrite text that you have not read"`
+}
+
+func writePageTool() tool {
+	return newTool("ctx_write_page", destroys|idempotent,
+		"Create or rewrite a page, locally until ctx_push. Types: concept (a mechanism and its rationale), "+
+			"entity (one real component: its job, location and traps), analysis (options compared), "+
+			"source (how a session reached its decision). Every time, give a reasoning_summary that states the conclusion, "+
+			"and a '## Agent Reasoning' section on what you weighed and rejected. "+
+			"The body is replaced whole, so read an existing page first. Omitted metadata is kept; an empty value clears it.",
+		func(ctx context.Context, s *session, args writePageArguments) (string, error) {
+			return s.written(authoring.Write(ctx, s.project, &s.seen, authoring.WriteRequest{
+				Slug: string(args.Slug), Type: string(args.Type), Body: args.Body, Summary: args.Summary,
+				Tags: args.Tags, Related: args.Related, Sources: args.Sources, Code: args.Code, Supersedes: args.Supersedes,
+				Author: args.Author, Agent: args.Agent, Replace: args.Replace,
+			}))
+		})
+}
+
+// written reports a write. One that the guard refused comes with the text that
+// the model had not seen.
+func (s *session) written(result *authoring.Written, err error) (string, error) {
+	if err == nil {
+		return report.Written(result), nil
+	}
+	guard, refused := errors.AsType[*authoring.GuardError](err)
+	if !refused {
+		return "", err
+	}
+	text, whole := report.CurrentText(guard.Current)
+	if whole {
+		s.seen.Saw(guard.Current)
+	}
+	return text, err
+}

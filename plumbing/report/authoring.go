@@ -1,0 +1,72 @@
+package report
+
+import (
+	"strings"
+
+	"gitctx/plumbing/authoring"
+	"gitctx/plumbing/frame"
+	"gitctx/plumbing/page"
+)
+
+// Written says what a write did, and what its author may not have meant.
+func Written(w *authoring.Written) string {
+	l := &listing{most: FewRows}
+	if w.Warning == "" {
+		l.line("Wrote %s", w.Path())
+	} else {
+		l.line("Wrote %s (warning: %s)", w.Path(), quoteLine(w.Warning, 600))
+	}
+	if w.Unchanged {
+		l.line("The page already had this content.")
+	}
+	if w.Merged {
+		l.line("The page had changed since you read it, and now has both changes.")
+	}
+	if w.Resolved {
+		l.line("This resolved its conflict: it can be pushed.")
+	}
+	if w.InConflict {
+		l.line("It is still in conflict, and cannot be pushed until that is resolved.")
+	}
+	if len(w.RemovedSections) > 0 {
+		l.line("Removed sections: %s (`git ctx restore %s` has the earlier version)", quoteLine(strings.Join(w.RemovedSections, ", "), 1000), w.Slug)
+	}
+	if len(w.Similar) > 0 {
+		l.line("Possible duplicates; consider improving one of these instead:")
+		l.rows(len(w.Similar), func(i int) string { return w.Similar[i].Path })
+	}
+	return l.String()
+}
+
+// CurrentText follows a refused write, so that the next one can succeed. It is
+// whole unless the page is too long for that.
+func CurrentText(current *page.Page) (text string, whole bool) {
+	b := frame.Builder{Limit: frame.DefaultLimit - 2000}
+	b.Printf("Its current text follows. Write again, and keep what should stay.")
+	b.PageBanner(current.Author, current.Agent, "")
+	b.Data(current.Body)
+	if text, whole = b.Render(); whole {
+		return text, true
+	}
+	return "It is too long to show here. Change one section at a time with ctx_edit_page, or pass replace: true to discard all of it.\n", false
+}
+
+// Removed says what rm did, and how to take it back.
+func Removed(r *authoring.Removed) string {
+	l := &listing{}
+	l.line("Removed %s (`git ctx restore %s` brings it back)", r.Path(), r.Slug)
+	if r.Shared {
+		l.line("The team keeps it until you push the deletion.")
+	}
+	l.warning(r.Warning)
+	return l.String()
+}
+
+// Moved says what mv did.
+func Moved(m *authoring.Moved, most Rows) string {
+	l := &listing{most: most}
+	l.line("Renamed %s to %s", m.From.Path(), m.To.Path())
+	l.group("Updated the links in", m.Relinked)
+	l.warning(m.Warning)
+	return l.String()
+}

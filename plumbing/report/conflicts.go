@@ -1,0 +1,122 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"gitctx/plumbing/frame"
+	"gitctx/plumbing/markdown"
+	"gitctx/plumbing/merge"
+	"gitctx/plumbing/teamsync"
+)
+
+// conflictsLimit leaves room for the report of the pull or push beside it.
+const conflictsLimit = 18_000
+
+// MergeRequired shows a model as many conflicts as fit. Whole is those that it
+// has now seen in full, and so may resolve.
+func MergeRequired(conflicts []teamsync.Conflict) (text string, whole []teamsync.Conflict) {
+	if len(conflicts) == 0 {
+		return "", nil
+	}
+	for _, c := range conflicts[:min(len(conflicts), int(FewRows))] {
+		if longer, fits := mergeRequired(append(slices.Clip(whole), c), len(conflicts)); fits {
+			text, whole = longer, append(whole, c)
+		}
+	}
+	if len(whole) == 0 {
+		text, _ = mergeRequired(conflicts[:1], len(conflicts))
+	}
+	return text, whole
+}
+
+func mergeRequired(shown []teamsync.Conflict, total int) (text string, fits bool) {
+	b := frame.Builder{Limit: conflictsLimit}
+	b.Open(frame.MergeRequired)
+	b.Printf("%d page(s) cannot be pushed until resolved; pushing again does not help. Your files are unchanged.", total)
+	b.Printf("For each, write text that honours both sides (ctx_edit_page or ctx_write_page), or take one side with " +
+		"ctx_edit_page and resolve: mine or theirs. The server's other changes are merged in for you. " +
+		"If the two sides contradict each other, ask the user.")
+	if more := total - len(shown); more > 0 {
+		b.Printf("%d of them did not fit here: resolve these, then call ctx_pull.", more)
+	}
+	addConflicts(&b, shown)
+	return b.Render()
+}
+
+// FramedConflicts is for a command line that a model may be reading.
+func FramedConflicts(conflicts []teamsync.Conflict) string {
+	var b frame.Builder
+	addConflicts(&b, conflicts)
+	return b.String()
+}
+
+func addConflicts(b *frame.Builder, conflicts []teamsync.Conflict) {
+	b.DataBanner("the conflicting parts")
+	b.More("too long to resolve here: ask the user to run `git ctx resolve` in a terminal")
+	for _, c := range conflicts {
+		b.Printf("PAGE %s", conflictTitle(c))
+		commented := commentedLines(c)
+		for _, part := range c.Parts {
+			b.Printf("PART %s", quoteLine(part.Where, 200))
+			if slices.ContainsFunc(strings.Split(markdown.StripComments(part.Mine+"\n"+part.Theirs), "\n"), func(line string) bool { return commented[line] }) {
+				b.Printf("(in an HTML comment, which is not shown)")
+				continue
+			}
+			for _, side := range sidesOf(part) {
+				b.Printf("--- %s", side.name)
+				b.Data(side.text)
+			}
+		}
+	}
+}
+
+// commentedLines finds the insides of long comments: cut from its page, such a
+// line no longer looks like one.
+func commentedLines(c teamsync.Conflict) map[string]bool {
+	commented := map[string]bool{}
+	for line := range strings.SplitSeq(string(c.Marked), "\n") {
+		commented[line] = strings.TrimSpace(line) != ""
+	}
+	for line := range strings.SplitSeq(markdown.StripComments(string(c.Marked)), "\n") {
+		delete(commented, line)
+	}
+	return commented
+}
+
+// Conflict shows a person one conflict, whole.
+func Conflict(c teamsync.Conflict) string {
+	l := &listing{}
+	l.line("%s", conflictTitle(c))
+	for _, part := range c.Parts {
+		l.line("@@ %s", quoteLine(part.Where, 200))
+		for _, side := range sidesOf(part) {
+			l.line("--- %s", side.name)
+			for line := range strings.Lines(side.text) {
+				l.line("    %s", strings.TrimSuffix(line, "\n"))
+			}
+		}
+	}
+	return l.String()
+}
+
+func conflictTitle(c teamsync.Conflict) string {
+	title := fmt.Sprintf("%s: %s", c.Path(), c.Kind)
+	if !c.By.Hash.IsZero() {
+		title += fmt.Sprintf("; on the server by %s, %s (%.8s)", quoteLine(c.By.Author, 80), c.By.Time.Format("2006-01-02 15:04"), c.By.Hash)
+	}
+	return title
+}
+
+type conflictSide struct{ name, text string }
+
+func sidesOf(part merge.Conflict) []conflictSide {
+	sides := []conflictSide{{"base", part.Base}, {"local (mine)", part.Mine}, {"server (theirs)", part.Theirs}}
+	for i, side := range sides {
+		if side.text == "" {
+			sides[i].name += ": nothing"
+		}
+	}
+	return sides
+}

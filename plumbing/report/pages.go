@@ -1,0 +1,76 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"gitctx/plumbing/frame"
+	"gitctx/plumbing/hidden"
+	"gitctx/plumbing/markdown"
+	"gitctx/plumbing/page"
+)
+
+// Rows is how many pages each list of a sync report may name.
+type Rows int
+
+// A person can page through any list; a model's context is small.
+const (
+	AllRows Rows = 0
+	FewRows Rows = 20
+)
+
+// listing is a report made of headings and indented rows.
+type listing struct {
+	strings.Builder
+	most Rows
+}
+
+func (l *listing) line(format string, args ...any) { fmt.Fprintf(l, format+"\n", args...) }
+
+// rows lists count things, and says how many it left out.
+func (l *listing) rows(count int, row func(i int) string) {
+	for i := range count {
+		if l.most != AllRows && i == int(l.most) {
+			l.line("  ... and %d more", count-i)
+			return
+		}
+		l.line("  %s", row(i))
+	}
+}
+
+func (l *listing) paths(label string, refs []page.Ref) {
+	l.rows(len(refs), func(i int) string { return label + refs[i].Path() })
+}
+
+// group lists pages under a heading, if there are any.
+func (l *listing) group(heading string, refs []page.Ref) {
+	if len(refs) > 0 {
+		l.line("%s:", heading)
+		l.paths("", refs)
+	}
+}
+
+func (l *listing) problems(heading string, problems []page.ParseError) {
+	if len(problems) > 0 {
+		l.line("%s (names and causes quote the files):", heading)
+		l.rows(len(problems), func(i int) string { return quoteLine(problems[i].Error(), 400) })
+	}
+}
+
+func (l *listing) warning(text string) {
+	if text != "" {
+		l.line("warning: %s", quoteLine(text, 600))
+	}
+}
+
+// quoteLine fits text that someone else may have chosen into a line of ours.
+func quoteLine(text string, limit int) string {
+	return frame.Plain(markdown.Shorten(hidden.OneLine(text), limit))
+}
+
+func headName(commit string) string {
+	if commit == "" {
+		return "(none)"
+	}
+	return fmt.Sprintf("%.8s", commit)
+}

@@ -1,0 +1,117 @@
+package report
+
+import (
+	"fmt"
+
+	"gitctx/plumbing/teamsync"
+)
+
+const conflictHeading = "In conflict, and left as you had them (`git ctx resolve`)"
+
+// Pulled says what a pull did.
+func Pulled(p *teamsync.Pulled, most Rows) string {
+	l := &listing{most: most}
+	switch {
+	case p.Vanished:
+	case p.Count() > 0 || len(p.Conflicts) > 0:
+		l.line("Pulled %d page(s); HEAD=%s", p.Count(), headName(p.Head))
+	default:
+		l.line("Already up to date; HEAD=%s", headName(p.Head))
+	}
+	l.incoming(p)
+	l.serverNews(p)
+	l.group(conflictHeading, p.Conflicts)
+	return l.String()
+}
+
+func (l *listing) incoming(p *teamsync.Pulled) {
+	l.paths("[NEW]   ", p.Added)
+	l.paths("[EDIT]  ", p.Updated)
+	l.paths("[MERGED] ", p.Merged)
+	l.paths("[DELETE] ", p.Deleted)
+}
+
+func (l *listing) serverNews(p *teamsync.Pulled) {
+	if p.Rewritten {
+		l.line("The server's history was rewritten, and this copy now follows it. `git ctx restore SLUG` has the versions that went.")
+	}
+	if p.Vanished {
+		l.vanished(p.Server.Ref)
+	}
+	l.problems("On the server, but not usable as pages", p.Problems)
+	l.warning(p.Warning)
+}
+
+func (l *listing) vanished(ref string) {
+	l.line("The server no longer has %s. Nothing was deleted here; `git ctx push --recreate` puts it back.", ref)
+}
+
+// Preview lists what a push is about to send.
+func Preview(b *teamsync.Batch, most Rows) string {
+	if b.Empty() || b.Blocked {
+		return ""
+	}
+	l := &listing{most: most}
+	if len(b.Items) == 0 {
+		l.line("About to push the pages and their history to %s", quoteLine(b.Server.Repo, 200))
+		return l.String()
+	}
+	l.line("About to push %d page(s) to %s:", len(b.Items), quoteLine(b.Server.Repo, 200))
+	l.rows(len(b.Items), func(i int) string { return PreviewRow(&b.Items[i]) })
+	return l.String()
+}
+
+// PreviewRow is one page of a preview.
+func PreviewRow(item *teamsync.Item) string {
+	row := fmt.Sprintf("%-7s %s", "["+item.Action+"]", item.Path())
+	switch {
+	case item.Action == teamsync.Edit:
+		if summary := item.Diff().Summary(); summary != "" {
+			row += "  (" + quoteLine(summary, 300) + ")"
+		}
+	case item.Renamed.Slug == "":
+	case item.Action == teamsync.Delete:
+		row += "  (renamed to " + item.Renamed.Path() + ")"
+	default:
+		row += "  (renamed from " + item.Renamed.Path() + ")"
+	}
+	return row
+}
+
+// Pushed follows the [Preview]: the outcome, what came in first, and what was
+// left out. For a dry run, pushed is nil.
+func Pushed(b *teamsync.Batch, pushed *teamsync.Pushed, most Rows) string {
+	l := &listing{most: most}
+	sent := pushed != nil && pushed.Count > 0
+	switch {
+	case b.Blocked:
+		l.line("Nothing was sent: a teammate changed the same part of a page first")
+	case sent:
+		l.line("Pushed %d page(s); HEAD=%s", pushed.Count, headName(pushed.Head))
+		l.warning(pushed.Warning)
+	case pushed == nil && !b.Empty():
+		l.line("Dry run: nothing was sent")
+	default:
+		l.line("Nothing to push")
+	}
+	if sent && b.Server.Embedded {
+		l.line("Nobody else can see these pages yet: the remote is local to this clone. Share them with `git ctx remote set origin`.")
+	}
+	return l.String() + AroundPush(b, most)
+}
+
+// AroundPush is the part of [Pushed] that holds even if nothing is sent.
+func AroundPush(b *teamsync.Batch, most Rows) string {
+	l := &listing{most: most}
+	if b.Pulled.Count() > 0 {
+		l.line("Merged %d page(s) from the server first:", b.Pulled.Count())
+		l.incoming(b.Pulled)
+	}
+	l.serverNews(b.Pulled)
+	l.group("Changed on the server too; a push would merge them first", b.Drifted)
+	l.group("Left out, in conflict (`git ctx resolve`)", b.Conflicts)
+	l.group("Left out, deletions that the push did not name", b.HeldDeletions)
+	l.group(missingHeading, b.Missing)
+	l.problems("Left out, not usable as pages", b.Problems)
+	return l.String()
+}
