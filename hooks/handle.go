@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"gitctx/plumbing/capture"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/recall"
 	"gitctx/plumbing/workspace"
 )
 
@@ -17,7 +19,8 @@ import (
 const mostPaths = 100
 
 // Handle answers one call of an agent's hook: it records what the payload
-// tells, and returns the JSON to print. Agent is the --agent flag.
+// tells, and returns the JSON to print, with any pages to recall.
+// Agent is the --agent flag.
 //
 // The answer is valid whatever happens, a panic included. A failure has no one
 // to go to: hosts show it to the model, or stop it.
@@ -36,28 +39,49 @@ func Handle(ctx context.Context, agent string, input io.Reader) (output []byte) 
 	if capture.Disabled() || p.Session == "" {
 		return
 	}
-	ws, dir := p.project()
+	ws, dir := p.workspace()
 	if ws == nil {
 		return
 	}
 	e := sender.read(p)
 	e.Files = projectFiles(ws.Root, dir, e.Files, e.moment == toolUsed)
-	id, buffers := capture.NewSessionID(p.Session), capture.Buffers(ws.PendingDir())
-	switch e.moment {
-	case promptSubmitted:
-		_ = buffers.NotePrompt(ctx, id, e.Key, e.Prompt)
-	case toolUsed:
-		_ = buffers.NoteTool(ctx, id, e.Tools[0], e.Files)
-	case turnEnded:
-		_ = buffers.Record(ctx, id, e.Exchange)
-	case sessionStarted, irrelevant:
+	_ = record(ctx, ws, p, e)
+	if recalled, err := recallFor(ctx, ws, p, e); err == nil {
+		reply = sender.answer(p, recalled)
 	}
 	return
 }
 
-// project finds the project that the agent works in, and its folder there. The
+func record(ctx context.Context, ws *workspace.Workspace, p payload, e event) error {
+	id, buffers := capture.NewSessionID(p.Session), capture.Buffers(ws.PendingDir())
+	switch e.moment {
+	case promptSubmitted:
+		return buffers.NotePrompt(ctx, id, e.Key, e.Prompt)
+	case toolUsed:
+		return buffers.NoteTool(ctx, id, e.Tools[0], e.Files)
+	case turnEnded:
+		return buffers.Record(ctx, id, e.Exchange)
+	default:
+		return nil
+	}
+}
+
+func recallFor(ctx context.Context, ws *workspace.Workspace, p payload, e event) (string, error) {
+	open := func() *project.Project { return project.New(ws, workspace.Caller{OneShot: true}) }
+	id := string(capture.NewSessionID(p.Session))
+	switch {
+	case e.moment == sessionStarted:
+		return recall.AtStart(ctx, open(), id, p.Source == "compact" || p.Source == "clear")
+	case e.moment == toolUsed && len(e.Files) > 0:
+		// What a subagent is told never reaches the main conversation, so each is told once.
+		return recall.ForFiles(ctx, open(), id+p.Subagent, e.Files)
+	}
+	return "", nil
+}
+
+// workspace finds the project that the agent works in, and its folder there. The
 // hook's own folder counts only when the payload names none that exists.
-func (p payload) project() (*workspace.Workspace, string) {
+func (p payload) workspace() (*workspace.Workspace, string) {
 	dirs := slices.DeleteFunc(append([]string{p.Dir}, p.WorkspaceRoots...), func(dir string) bool { return !exists(dir) })
 	if len(dirs) == 0 {
 		dirs = []string{"."}
