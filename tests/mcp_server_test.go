@@ -1,0 +1,89 @@
+package tests
+
+import (
+	"encoding/json"
+	"testing"
+
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"gitctx/tests/testkit"
+)
+
+func TestServerFindsTheProject(t *testing.T) {
+	t.Parallel()
+	ana := testkit.NewTeam(t).Join("ana", "--no-hooks")
+	ana.WriteFile("src/deep/file.go", "package deep\n")
+	atHome := ana.In(ana.Home)
+	for _, protocol := range []string{testkit.Legacy, testkit.Modern} {
+		for name, way := range map[string]struct {
+			from *testkit.Member
+			host testkit.Host
+		}{
+			"subfolder":     {ana.In("src/deep"), testkit.Host{}},
+			"flag":          {atHome, testkit.Host{Args: []string{"-C", ana.Dir}}},
+			"unexpanded":    {ana, testkit.Host{Args: []string{"-C", "${workspaceFolder}"}}},
+			"environment":   {atHome.WithEnv("CLAUDE_PROJECT_DIR=" + ana.Path("src")), testkit.Host{}},
+			"the last root": {atHome, testkit.Host{Roots: []string{ana.Home, ana.Dir}}},
+		} {
+			t.Run(protocol+"/"+name, func(t *testing.T) {
+				way.host.Protocol = protocol
+				agent := way.from.For(t).AgentOn(way.host)
+				testkit.Contains(t, agent.Instructions, "ctx_pull")
+				testkit.Equal(t, len(agent.Tools()) > 0, true)
+				testkit.Contains(t, agent.Call("ctx_status", testkit.Args{"no_drift": true}), "Repo: acme-api")
+			})
+		}
+	}
+}
+
+func TestServerOffersNothingOutsideAProject(t *testing.T) {
+	t.Parallel()
+	team := testkit.NewTeam(t)
+	ana := team.Clone("ana")
+	var agent *testkit.Agent
+	for _, protocol := range []string{testkit.Legacy, testkit.Modern} {
+		for _, where := range []*testkit.Member{ana.In(ana.Home), ana} {
+			agent = where.AgentOn(testkit.Host{Protocol: protocol})
+			resources, err := agent.ListResources(t.Context(), mcp.ListResourcesRequest{})
+			if err != nil || len(resources.Resources)+len(agent.Tools())+len(agent.Instructions) > 0 {
+				t.Errorf("%s in %s: something is offered, or %v", protocol, where.Dir, err)
+			}
+		}
+	}
+	testkit.Equal(t, ana.Exists(".contexo"), false)
+
+	ana.Ctx("init", "--local", "--no-hooks")
+	testkit.Contains(t, agent.Call("ctx_status", nil), "Initialized: yes")
+	ana.WriteFile(".contexo/config.toml", "remote = [")
+	testkit.Contains(t, ana.Agent().Fails("ctx_status", nil), "config.toml", "fix: ")
+	ana.Remove(".contexo")
+	testkit.Contains(t, agent.Fails("ctx_write_page", testkit.Args{"slug": "a", "type": "concept", "body": "b"}), "git ctx init")
+	testkit.Equal(t, ana.Exists(".contexo"), false)
+}
+
+func TestToolListIsSmallAndHonest(t *testing.T) {
+	t.Parallel()
+	ana := testkit.NewTeam(t).Join("ana", "--no-hooks")
+	ana.Remove(".contexo/.sync")
+	agent := ana.Agent()
+	tools := agent.Tools()
+	testkit.Equal(t, ana.Exists(".contexo/.sync"), false)
+
+	list, err := json.Marshal(tools)
+	t.Logf("tools/list: %d tools, %d bytes; instructions: %d bytes", len(tools), len(list), len(agent.Instructions))
+	if err != nil || len(list) >= 9_900 || len(agent.Instructions) >= 2_000 {
+		t.Errorf("too large, or %v", err)
+	}
+	readOnly := map[string]bool{
+		"ctx_write_page": false, "ctx_edit_page": false, "ctx_push": false, "ctx_pull": false,
+		"ctx_status": true, "ctx_read": true, "ctx_search": true, "ctx_why": true,
+		"ctx_history": true, "ctx_diff": true, "ctx_evolution": true, "ctx_capture_session": true,
+	}
+	testkit.Equal(t, len(tools), len(readOnly))
+	for _, tool := range tools {
+		if want, known := readOnly[tool.Name]; !known || *tool.Annotations.ReadOnlyHint != want {
+			t.Errorf("%s: read-only is %v", tool.Name, *tool.Annotations.ReadOnlyHint)
+		}
+		testkit.Contains(t, agent.Fails(tool.Name, testkit.Args{"nonsense": 1}), `unknown argument "nonsense"`)
+	}
+}
