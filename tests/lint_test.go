@@ -42,5 +42,5 @@ func TestLint(t *testing.T) {
 	testkit.Contains(t, ana.Fails(1, "lint"),
 		`wiki/entities/anchored.md: error: "pay.go" is gone`, "bad name.md: error:", "broken.md:3: error: created is not a date",
 		`links.md: error: related names "gone"`, `links.md:6: error: "[[missing]]" is no page`, `links.md:6: error: the link to "nothing.md"`,
-		"6 error(s), 3 warning(s)")
+		`good.md:5: error: the link to "../../../pay.go"`, "7 error(s), 3 warning(s)")
 }
