@@ -13,6 +13,7 @@ import (
 func tools() []tool {
 	return []tool{
 		pullTool(),
+		pushTool(),
 		statusTool(),
 		writePageTool(),
 		editPageTool(),

@@ -64,6 +64,9 @@ func Paused(r distill.Request, batch *teamsync.Batch, pause *distill.Pause) stri
 		if more := len(batch.Items) - mostPausedPages; more > 0 {
 			b.Printf("  and %d more", more)
 		}
+		if around := AroundPush(batch, 5); around != "" {
+			b.Printf("%s", around)
+		}
 	})
 }
 

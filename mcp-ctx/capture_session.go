@@ -9,7 +9,7 @@ import (
 	"gitctx/plumbing/report"
 )
 
-type captureSessionArgs struct {
+type captureSessionArguments struct {
 	SessionID string `arg:"session_id" help:"Yours, from the session-start context"`
 	From      int    `arg:"from" help:"First turn; a range comes in full"`
 	To        int    `arg:"to" help:"Last turn"`
@@ -18,7 +18,7 @@ type captureSessionArgs struct {
 func captureSessionTool() tool {
 	return newTool("ctx_capture_session", readOnly,
 		"Get this session's recorded turns and the template for a source page on its reasoning. Pushes nothing.",
-		func(_ context.Context, s *session, args captureSessionArgs) (string, error) {
+		func(_ context.Context, s *session, args captureSessionArguments) (string, error) {
 			choice, err := distill.Review(s.project, agentSession(args.SessionID), args.From, args.To)
 			switch {
 			case err != nil:

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"gitctx/plumbing/distill"
+	"gitctx/plumbing/fault"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/report"
+	"gitctx/plumbing/teamsync"
+)
+
+type pushArguments struct {
+	Feature     string    `arg:"feature" help:"Only pages with this tag"`
+	Tag         string    `arg:"tag" help:"Same as feature"`
+	Type        page.Type `arg:"type"`
+	Slugs       []string  `arg:"slugs" help:"Only these pages. A deletion is sent only if named here"`
+	Message     string    `arg:"message"`
+	DryRun      bool      `arg:"dry_run"`
+	NoDistill   bool      `arg:"no_distill" help:"Do not pause for the reasoning"`
+	DistillDone bool      `arg:"distill_done" help:"The steps of PUSH_PAUSED are done"`
+	SourceSlug  page.Slug `arg:"source_slug" help:"The source page that you wrote; needed with distill_done"`
+	SessionID   string    `arg:"session_id" help:"Yours, from the session-start context"`
+}
+
+func pushTool() tool {
+	return newTool("ctx_push", writes|destroys|networked,
+		"Share the changed pages with the team, when the user asks. It may answer PUSH_PAUSED, to ask once for the session's reasoning, "+
+			"or MERGE_REQUIRED: follow the steps given, then call again.", push)
+}
+
+func push(ctx context.Context, s *session, args pushArguments) (string, error) {
+	if args.Feature != "" && args.Tag != "" && args.Feature != args.Tag {
+		return "", fault.New(fault.Usage, "give only one", "ctx_push: feature and tag are the same filter, but differ")
+	}
+	request := distill.Request{
+		PushRequest: teamsync.PushRequest{
+			Slugs: args.Slugs, Tag: cmp.Or(args.Feature, args.Tag), Type: args.Type, Message: args.Message, DryRun: args.DryRun,
+		},
+		Session: agentSession(args.SessionID),
+		Skip:    args.NoDistill,
+		Done:    args.DistillDone,
+		Source:  args.SourceSlug,
+	}
+	outcome, err := distill.Push(ctx, s.project, request)
+	if err != nil {
+		return "", err
+	}
+	batch := outcome.Batch
+	if args.DryRun {
+		text := report.Preview(batch, report.FewRows) + report.Pushed(batch, nil, report.FewRows)
+		if outcome.Pause != nil {
+			text += "A real push would first pause for the session's reasoning.\n"
+		}
+		return text, nil
+	}
+	if outcome.Pause != nil {
+		return report.Paused(request, batch, outcome.Pause), nil
+	}
+	conflicts, err := s.mergeRequired(ctx, batch.Conflicts)
+	if outcome.Pushed == nil {
+		return conflicts + report.AroundPush(batch, report.FewRows), cmp.Or(err,
+			fault.New(fault.Conflict, "resolve them, then call ctx_push again in the same way", "ctx_push: nothing was sent, as pages of the batch are in conflict"))
+	}
+	return conflicts + report.Preview(batch, report.FewRows) + report.Pushed(batch, outcome.Pushed, report.FewRows), err
+}
