@@ -37,7 +37,7 @@ func commandGroups(a *app) []commandGroup {
 			mcpCommand(a),
 			captureCommand(a),
 			gitHookCommand(a),
-			versionCommand(a),
+			doctorCommand(a), detachCommand(a), versionCommand(a),
 		}},
 	}
 }

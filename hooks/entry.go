@@ -35,6 +35,8 @@ type Entry struct {
 	Expected bool `json:"expected"`
 	// Changed says that the call wrote or removed the file.
 	Changed bool `json:"changed"`
+	// Committed says that [Selection.KeepCommitted] spared the file.
+	Committed bool `json:"committed,omitzero"`
 	// Problem is set when something is wrong, and Fix then says what to do.
 	// Wiring that is absent is a problem only where it is expected.
 	Problem string `json:"problem,omitempty"`

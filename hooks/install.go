@@ -14,12 +14,14 @@ const (
 	allTools = "all"
 )
 
-// Selection narrows a call. Its zero value is what `init`, `doctor` and `detach` want.
+// Selection narrows a call. Its zero value is what `init` and `doctor` want.
 type Selection struct {
 	NoHooks, NoMCP bool
 	// Tools are host names, "git" or "all". With none, [Install] takes Claude
 	// Code, the hosts that it detects and git; the other calls take all.
 	Tools []string
+	// KeepCommitted leaves alone the wiring that HEAD has, which is the team's.
+	KeepCommitted bool
 }
 
 type action int
@@ -89,7 +91,12 @@ func apply(ctx context.Context, ws *workspace.Workspace, s Selection, act action
 			continue
 		}
 		wire := func(part Part, w wiring) {
-			entry := site.wire(Entry{Tool: h.name, Part: part, Path: w.path(), Expected: detected && act != uninstall}, w, act)
+			entry := Entry{Tool: h.name, Part: part, Path: w.path(), Expected: detected && act != uninstall}
+			if entry.Committed = s.KeepCommitted && site.committed(ctx, w); entry.Committed {
+				entry = site.wire(entry, w, inspect)
+			} else {
+				entry = site.wire(entry, w, act)
+			}
 			if act == install && entry.Changed {
 				entry.Approval = h.approval
 			}

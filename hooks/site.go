@@ -127,6 +127,16 @@ func (s *site) wire(entry Entry, w wiring, act action) Entry {
 	return entry.diagnosed()
 }
 
+// committed reports whether HEAD's version of the file has our wiring.
+func (s *site) committed(ctx context.Context, w wiring) bool {
+	if !exists(filepath.Join(s.Root, w.path())) {
+		return false
+	}
+	content, _ := s.Host.Run(ctx, "cat-file", "blob", "HEAD:"+filepath.ToSlash(w.path()))
+	state, _, err := w.inspect(unlessBlank(content))
+	return err == nil && state != NotInstalled && state != Contexo
+}
+
 func unlessBlank(content []byte) []byte {
 	if len(bytes.Trim(content, "\uFEFF \t\r\n")) == 0 {
 		return nil

@@ -4,6 +4,7 @@ package background
 
 import (
 	"context"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -96,4 +97,17 @@ func runOnce(ctx context.Context, ws *workspace.Workspace, job Job, work func(co
 		return false, err
 	}
 	return true, work(ctx)
+}
+
+// Wait gives running jobs a few seconds to end, before the store is moved or deleted.
+func Wait(ctx context.Context, ws *workspace.Workspace) {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	locks, _ := fs.Glob(os.DirFS(ws.LocalPath("")), "job-*")
+	for _, name := range locks {
+		lock := flock.New(ws.LocalPath(name))
+		if free, _ := lock.TryLockContext(ctx, 10*time.Millisecond); free {
+			_ = lock.Unlock()
+		}
+	}
 }

@@ -120,8 +120,14 @@ func (r Runner) Stream(ctx context.Context, consume func(io.Reader) error, args 
 	return explain(ctx, err, args, stderr.String())
 }
 
+// FindProgram gives the executable that a name, or a path, stands for.
+func FindProgram(name string) (path string, found bool) {
+	path, err := exec.LookPath(name)
+	return path, err == nil
+}
+
 var program = sync.OnceValue(func() string {
-	if path, err := exec.LookPath("git"); err == nil {
+	if path, found := FindProgram("git"); found {
 		return path
 	}
 	return "git"

@@ -81,6 +81,11 @@ func Open(ctx context.Context, ws *workspace.Workspace, s *store.Store, config w
 	if address.push != "" {
 		settings = append(settings, gitcmd.Setting{Key: "remote." + name + ".pushurl", Value: address.push})
 	}
+	if _, err := os.Stat(filepath.Join(address.fetch, ".git")); err == nil && IsPath(address.fetch) && strings.HasPrefix(r.Ref, "refs/heads/") {
+		// A copy of a Contexo server's repository has its branch checked out. Git
+		// still refuses if the files there have been edited.
+		settings = append(settings, gitcmd.Setting{Key: "remote." + name + ".receivepack", Value: "git -c receive.denyCurrentBranch=updateInstead receive-pack"})
+	}
 	r.settings = settings
 	r.git, err = ws.StoreGitAsUser(ctx, settings...)
 	return r, err

@@ -70,14 +70,18 @@ func Choose(ctx context.Context, ws *workspace.Workspace, caller workspace.Calle
 		return nil, err
 	}
 	c := &Choice{config: workspace.Config{Activity: true, Ref: workspace.DefaultRef}}
-	earlier, notInitialized := workspace.Find(ws.Root)
-	if notInitialized == nil {
-		c.config = earlier.Config
+	earlier, initialized := Configured(ctx, ws)
+	if initialized {
+		c.config = earlier
 	}
 	switch {
 	case options.Local || options.Remote != "":
 		c.config.Remote, err = fromFlag(host, options.Remote)
-	case notInitialized == nil:
+		// Naming the team's remote means the team's ref too.
+		if team, _ := ws.Team(); sameRemote(host, team.Remote, c.config.Remote) && !sameRemote(host, earlier.Remote, c.config.Remote) {
+			c.config.Ref = cmp.Or(team.Ref, c.config.Ref)
+		}
+	case initialized:
 		c.Basis = Kept
 	default:
 		err = c.fromTeamFile(ws, host)
@@ -105,6 +109,14 @@ func Choose(ctx context.Context, ws *workspace.Workspace, caller workspace.Calle
 }
 
 func hasRemote(host gitcmd.Settings, name string) bool { return host.Get("remote."+name+".url") != "" }
+
+// sameRemote compares two names or addresses.
+func sameRemote(host gitcmd.Settings, a, b string) bool {
+	address := func(name string) string {
+		return remote.WithoutCredentials(cmp.Or(host.Get("remote."+name+".url"), name))
+	}
+	return a != "" && address(a) == address(b)
+}
 
 func fromFlag(host gitcmd.Settings, given string) (string, error) {
 	if given == "" || hasRemote(host, given) || !remote.IsPath(given) {

@@ -40,3 +40,18 @@ func readExcludes(ctx context.Context, ws *workspace.Workspace) (path, patterns 
 	}
 	return path, string(data), err
 }
+
+// unexclude also removes the file and its folder, if they hold nothing else.
+func unexclude(ctx context.Context, ws *workspace.Workspace) error {
+	path, patterns, err := readExcludes(ctx, ws)
+	rest := strings.Replace("\n"+patterns, "\n"+excludeLine, "\n", 1)[1:]
+	switch {
+	case err != nil || rest == patterns:
+		return err
+	case rest != "":
+		return atomicfile.Write(path, []byte(rest), 0o644)
+	}
+	err = os.Remove(path)
+	_ = os.Remove(filepath.Dir(path))
+	return err
+}

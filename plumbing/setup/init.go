@@ -2,9 +2,13 @@ package setup
 
 import (
 	"context"
+	"io/fs"
 	"os"
+	"path/filepath"
 
 	"gitctx/plumbing/fault"
+	"gitctx/plumbing/gitcmd"
+	"gitctx/plumbing/page"
 	"gitctx/plumbing/project"
 	"gitctx/plumbing/remote"
 	"gitctx/plumbing/store"
@@ -19,6 +23,8 @@ type Result struct {
 	Pulled *teamsync.Pulled
 	// WroteTeamFile means that .contexo.toml changed, and should be committed.
 	WroteTeamFile bool
+	// Adopted counts the pages of a .contexo that was there before the store.
+	Adopted int
 }
 
 // Init creates or completes the store, and pulls. Pages that are already in
@@ -36,14 +42,24 @@ func Init(ctx context.Context, ws *workspace.Workspace, caller workspace.Caller,
 	if err := os.MkdirAll(ws.Dir, 0o755); err != nil {
 		return nil, err
 	}
+	var earlier earlierState
+	var found int
+	if !hasRepository(ws) {
+		_, ours := Configured(ctx, ws)
+		earlier, found = readEarlierState(ws, ours), countPages(ws)
+	}
 	// The configuration comes before the repository, which is what marks it as ours.
 	result, err := record(ctx, ws, caller, choice)
 	if err == nil {
 		err = store.Create(ctx, ws)
 	}
+	if err == nil {
+		err = earlier.recoverBases(ctx, result.Project)
+	}
 	if err != nil {
 		return nil, err
 	}
+	result.Adopted = found
 	result.Pulled, err = teamsync.Pull(ctx, result.Project, false)
 	return result, err
 }
@@ -70,14 +86,26 @@ func SetRemote(ctx context.Context, p *project.Project, options Options) (*Resul
 
 // checkFolder refuses a .contexo that would make us write elsewhere, or into the code.
 func checkFolder(ctx context.Context, ws *workspace.Workspace, choice *Choice) error {
-	if _, err := os.Lstat(ws.Dir); err != nil || choice.Basis == Kept {
-		return nil
-	}
-	if tracked, _ := ws.Host.Line(ctx, "ls-files", "--", workspace.DirName); tracked != "" {
+	if choice.Basis != Kept && exists(ws.Dir) && isCommitted(ctx, ws) {
 		return fault.New(fault.Failed, "check what it holds, then stop tracking it: `git rm -r --cached "+workspace.DirName+"`",
 			"%s is committed to this repository", workspace.DirName)
 	}
 	return nil
+}
+
+func isCommitted(ctx context.Context, ws *workspace.Workspace) bool {
+	tracked, _ := gitcmd.In(filepath.Dir(ws.Dir)).Line(ctx, "ls-files", "--", ":(icase)"+workspace.DirName)
+	return tracked != ""
+}
+
+func hasRepository(ws *workspace.Workspace) bool { return exists(filepath.Join(ws.GitDir(), "HEAD")) }
+
+func countPages(ws *workspace.Workspace) (count int) {
+	for _, kind := range page.Types {
+		names, _ := fs.Glob(os.DirFS(ws.Dir), kind.Dir()+"/*.md")
+		count += len(names)
+	}
+	return count
 }
 
 // reach makes sure of a new server before anything records it.
@@ -103,22 +131,7 @@ func record(ctx context.Context, ws *workspace.Workspace, caller workspace.Calle
 	if !choice.share {
 		return result, nil
 	}
-	team, err := ws.Team()
-	if err != nil {
-		return nil, err
-	}
-	host, err := ws.Settings(ctx)
-	if err != nil {
-		return nil, err
-	}
-	// Every clone has an origin; other names are this clone's own.
-	address := choice.Server.URL
-	if choice.config.Remote == "origin" && hasRemote(host, "origin") {
-		address = "origin"
-	}
-	if team.Remote == address && team.Ref == choice.config.Ref {
-		return result, nil
-	}
-	team.Remote, team.Ref, result.WroteTeamFile = address, choice.config.Ref, true
-	return result, ws.SaveTeam(team)
+	var err error
+	result.WroteTeamFile, err = shareChoice(ctx, ws, choice)
+	return result, err
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -81,6 +82,9 @@ func (l *Ledger) equal(other *Ledger) bool {
 // ledgerFormat is the version of the stored forms below, and of the journal.
 const ledgerFormat = 1
 
+// ErrNewerFormat is a store that a later release has written.
+var ErrNewerFormat = errors.New("the store has a newer format")
+
 type ledgerRecord struct {
 	Format   int                       `json:"format"`
 	Source   string                    `json:"source"`
@@ -143,7 +147,7 @@ func (l *Ledger) record() ledgerRecord {
 
 func (r *ledgerRecord) ledger() (Ledger, error) {
 	if r.Format > ledgerFormat {
-		return Ledger{}, fault.New(fault.Failed, "upgrade git-ctx", "the store has format %d, and this release reads up to %d", r.Format, ledgerFormat)
+		return Ledger{}, fault.New(fault.Failed, "upgrade git-ctx", "%w: %d, and this release reads up to %d", ErrNewerFormat, r.Format, ledgerFormat)
 	}
 	l := Ledger{
 		Source: r.Source, Head: plumbing.Hash(r.Head), LastPull: plumbing.Hash(r.LastPull),

@@ -23,7 +23,7 @@ func Prepare(ctx context.Context, p *project.Project, request PushRequest) (*Bat
 		return nil, err
 	}
 	b := &Batch{Server: server.Info, Pulled: &Pulled{Server: server.Info}, request: request, server: server}
-	if b.Proposing, err = mustPropose(p, server.Info, request); err != nil {
+	if b.Proposing, err = MustPropose(p.Workspace, server.Info, request.Propose); err != nil {
 		return nil, err
 	}
 	var tip plumbing.Hash

@@ -47,10 +47,11 @@ func proposalsOf(ledger *store.Ledger) []Proposal {
 	return proposals
 }
 
-// mustPropose applies the request and the team's rule.
-func mustPropose(p *project.Project, server remote.Info, request PushRequest) (bool, error) {
-	team, err := p.Team()
-	if err != nil || !request.Propose && (!team.Review || server.Embedded) {
+// MustPropose reports whether a push goes to review, as asked or by the team's
+// rule. It fails if it should, but cannot.
+func MustPropose(ws *workspace.Workspace, server remote.Info, asked bool) (bool, error) {
+	team, err := ws.Team()
+	if err != nil || !asked && (!team.Review || server.Embedded) {
 		return false, err
 	}
 	fix := "keep the pages on a branch: `git ctx remote set " + server.URL + " --ref refs/heads/contexo`"
@@ -59,7 +60,7 @@ func mustPropose(p *project.Project, server remote.Info, request PushRequest) (b
 		return false, fault.New(fault.Failed, "choose a remote and a branch: `git ctx remote set URL --ref refs/heads/contexo`", "nobody else can see a proposal on the embedded remote")
 	case strings.HasPrefix(server.Ref, branchPrefix):
 		return true, nil
-	case request.Propose:
+	case asked:
 		return false, fault.New(fault.Failed, fix, "a proposal needs a branch to be merged into, and %s is none", server.Ref)
 	}
 	return false, fault.New(fault.Failed, fix, "%s asks for review, which needs a branch to merge into, and %s is none", workspace.TeamFile, server.Ref)

@@ -17,7 +17,7 @@ func (b *Batch) Refreeze(ctx context.Context, p *project.Project, also []page.Re
 	}
 	defer view.Close()
 	b.request.Also = slices.Concat(b.request.Also, also)
-	b.head, b.Items, b.Conflicts, b.HeldDeletions = view.Head, nil, nil, nil
+	b.head, b.Items, b.Conflicts, b.HeldDeletions, b.InReview = view.Head, nil, nil, nil, nil
 	if err := b.collect(ctx, p, view); err != nil {
 		return err
 	}

@@ -56,7 +56,11 @@ func (w *Workspace) CurrentConfig() (Config, error) { return readConfig(w.config
 // SaveConfig writes config.toml, private because a URL can hold credentials.
 func (w *Workspace) SaveConfig(config Config) error {
 	w.Config = config
-	return writeTOML(w.configPath(), config, 0o600)
+	data, err := toml.Marshal(config)
+	if err != nil {
+		return fmt.Errorf("encode %s: %w", w.configPath(), err)
+	}
+	return atomicfile.Write(w.configPath(), data, 0o600)
 }
 
 // Team reads [TeamFile]; without one the result is empty.
@@ -68,11 +72,6 @@ func (w *Workspace) Team() (Team, error) {
 	return team, nil
 }
 
-// SaveTeam writes [TeamFile].
-func (w *Workspace) SaveTeam(team Team) error {
-	return writeTOML(filepath.Join(w.Root, TeamFile), team, 0o644)
-}
-
 func readTOML[T Config | Team](path string, into *T) error {
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -82,12 +81,4 @@ func readTOML[T Config | Team](path string, into *T) error {
 		return fault.New(fault.Failed, "correct that line, or delete the file and run `git ctx init`", "read %s: %w", path, err)
 	}
 	return nil
-}
-
-func writeTOML[T Config | Team](path string, value T, perm fs.FileMode) error {
-	data, err := toml.Marshal(value)
-	if err != nil {
-		return fmt.Errorf("encode %s: %w", path, err)
-	}
-	return atomicfile.Write(path, data, perm)
 }

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gitctx/hooks"
+	"gitctx/plumbing/fault"
+	"gitctx/plumbing/setup"
+	"gitctx/plumbing/workspace"
+)
+
+func detachCommand(a *app) *cobra.Command {
+	var purge, force bool
+	cmd := &cobra.Command{
+		Use:   "detach",
+		Short: "Undo init in this clone; the server and what is committed stay as they are",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if force && !purge {
+				return fault.New(fault.Usage, "add --purge, or leave --force out", "--force goes with --purge")
+			}
+			ctx := cmd.Context()
+			ws, err := workspace.Locate(".")
+			if err == nil && purge && !force {
+				err = setup.CheckPurge(ctx, ws, a.caller())
+			}
+			if err != nil {
+				return err
+			}
+			entries, err := hooks.Uninstall(ctx, ws, hooks.Selection{KeepCommitted: true})
+			if err != nil {
+				return err
+			}
+			a.print(detachedWiringText(entries))
+			done, err := setup.Detach(ctx, ws, purge)
+			if err != nil {
+				return err
+			}
+			if done.RevertedTeamFile {
+				a.print("Took back the uncommitted change to " + workspace.TeamFile + "\n")
+			}
+			switch {
+			case done.Purged:
+				a.print("Detached, and deleted " + ws.Dir + "\n")
+			case done.Kept:
+				a.print("Detached. The pages stay in " + ws.Dir + "; `git ctx detach --purge` deletes them.\n")
+			default:
+				a.print("Detached.\n")
+			}
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&purge, "purge", false, "also delete .contexo, if the server has every page")
+	cmd.Flags().BoolVar(&force, "force", false, "with --purge, also delete pages that exist nowhere else")
+	return cmd
+}
+
+func detachedWiringText(entries []hooks.Entry) string {
+	var committed []string
+	entries = slices.DeleteFunc(entries, func(e hooks.Entry) bool {
+		if e.Committed {
+			committed = append(committed, e.Path)
+		}
+		return e.Committed
+	})
+	text := unwiringText(entries)
+	if len(committed) > 0 {
+		text += "Left the committed wiring in " + strings.Join(slices.Compact(committed), ", ") +
+			"; `git ctx hooks uninstall` and `git ctx mcp uninstall` take it out.\n"
+	}
+	return text
+}

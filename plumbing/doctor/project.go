@@ -1,0 +1,81 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+
+	"gitctx/plumbing/gitcmd"
+	"gitctx/plumbing/project"
+	"gitctx/plumbing/remote"
+	"gitctx/plumbing/setup"
+	"gitctx/plumbing/store"
+	"gitctx/plumbing/teamsync"
+	"gitctx/plumbing/workspace"
+)
+
+func damageOf(ctx context.Context, ws *workspace.Workspace, caller workspace.Caller) (damaged bool, err error) {
+	err = project.New(ws, caller).Store.Verify(ctx)
+	return err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrNewerFormat), err
+}
+
+func checkStore(ctx context.Context, ws *workspace.Workspace, caller workspace.Caller) Check {
+	damaged, err := damageOf(ctx, ws, caller)
+	if err == nil {
+		return passed("store", ws.Dir)
+	}
+	check := Failed("store", err)
+	if damaged {
+		check.Detail = "damaged: " + check.Detail
+		check.Fix = "run `git ctx doctor --repair`, which rebuilds it from the server and changes no page"
+	}
+	return check
+}
+
+// Repair rebuilds the store around dir if it is damaged, and otherwise returns nil.
+func Repair(ctx context.Context, dir string, caller workspace.Caller) (*setup.Rebuilt, error) {
+	ws, err := workspace.Locate(dir)
+	if err != nil {
+		return nil, err
+	}
+	if damaged, err := damageOf(ctx, ws, caller); !damaged {
+		return nil, err
+	}
+	return setup.Rebuild(ctx, ws, caller)
+}
+
+func checkRemote(ctx context.Context, ws *workspace.Workspace, config workspace.Config, caller workspace.Caller) Check {
+	server, tip, err := remote.Probe(ctx, ws, config, caller.Attendance)
+	if err != nil {
+		return Failed("remote", err)
+	}
+	if view, err := project.New(ws, caller).Store.View(); err == nil {
+		view.Close()
+		if tip.IsZero() && !view.Head.IsZero() && view.Source == server.Source() {
+			return Check{"remote", Problem, server.URL + " no longer has " + server.Ref, "run `git ctx push --recreate`, unless it was deleted on purpose"}
+		}
+	}
+	if server.Embedded {
+		return Check{"remote", Warning, "the embedded remote, which nobody else can see", "to share pages, run `git ctx remote set origin`"}
+	}
+	if _, err := teamsync.MustPropose(ws, server, false); err != nil {
+		return Failed("remote", err)
+	}
+	return passed("remote", server.URL+" ("+server.Ref+")")
+}
+
+// checkHost reports only what is wrong.
+func checkHost(ctx context.Context, ws *workspace.Workspace) []Check {
+	var checks []Check
+	// Asked from a linked work tree, git would not know the folder.
+	_, err := gitcmd.In(filepath.Dir(ws.Dir)).Run(ctx, "check-ignore", "--quiet", "--no-index", workspace.DirName+"/config.toml")
+	if gitcmd.ExitCode(err) == 1 {
+		checks = append(checks, Check{"ignore", Problem, "git does not ignore " + workspace.DirName + ", so it could be committed with the code", "run `git ctx init`"})
+	}
+	credentials := filepath.Join(ws.Dir, "credentials.json")
+	if _, err := os.Lstat(credentials); err == nil {
+		checks = append(checks, Check{"Contexo", Warning, "its credentials are still here; git-ctx neither reads nor sends them", "delete " + credentials})
+	}
+	return checks
+}
