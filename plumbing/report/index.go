@@ -36,7 +36,7 @@ func AddIndex(b *frame.Builder, overview reading.Overview, room int) {
 	}
 	room -= bannerRoom
 	if footer := indexFooter(overview, overview.Total); len(overview.Pages) == overview.Total {
-		if whole := wholeIndex(overview.Pages); len(whole)+len(footer) <= room {
+		if whole := wholeIndex(overview.Pages); framedSize(whole)+len(footer) <= room {
 			b.Verbatim(whole)
 			b.Printf("%s", footer)
 			return
@@ -47,12 +47,12 @@ func AddIndex(b *frame.Builder, overview reading.Overview, room int) {
 	if tags != "" {
 		tags = "\nMost used tags: " + tags + "\n"
 	}
-	room -= len(tags) + len(indexFooter(overview, 0)) + len(" 400")
+	room -= framedSize(tags) + len(indexFooter(overview, 0)) + len(" 400")
 	var list strings.Builder
 	shown := 0
 	for _, l := range overview.Pages {
-		line := frame.Plain(fmt.Sprintf("- %s (%s)%s%s\n", l.Slug, l.Type, indexMarks(l), dashed(l.Summary, 140)))
-		if list.Len()+len(line) > room {
+		line := fmt.Sprintf("- %s (%s)%s%s\n", l.Slug, l.Type, indexMarks(l), dashed(l.Summary, 140))
+		if room -= framedSize(line); room < 0 {
 			break
 		}
 		list.WriteString(line)
@@ -77,7 +77,7 @@ func wholeIndex(pages []reading.Listed) string {
 		}
 		text.WriteString("\n")
 	}
-	return frame.Plain(strings.TrimPrefix(text.String(), "\n"))
+	return strings.TrimPrefix(text.String(), "\n")
 }
 
 func indexMarks(l reading.Listed) (marks string) {
@@ -124,14 +124,17 @@ func Tags(tags []catalog.TagCount) string {
 func tagCounts(tags []catalog.TagCount, room int, separator string) (text string, shown int) {
 	var items []string
 	for _, t := range tags {
-		item := frame.Plain(fmt.Sprintf("%s (%d)", brief(t.Tag, 60), t.Pages))
-		if room -= len(item) + len(separator); room < 0 {
+		item := fmt.Sprintf("%s (%d)", brief(t.Tag, 60), t.Pages)
+		if room -= framedSize(item) + len(separator); room < 0 {
 			break
 		}
 		items = append(items, item)
 	}
 	return strings.Join(items, separator), len(items)
 }
+
+// framedSize allows for the look-alikes of our tags, which grow when they are quoted.
+func framedSize(text string) int { return len(frame.Plain(text)) }
 
 // brief fits a field of a page into a line of a list.
 func brief(text string, characters int) string {

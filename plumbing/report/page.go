@@ -52,7 +52,7 @@ func FramedPage(r *reading.Reading, offset int, goOn string) (text string, whole
 	if len(part) < len(rest) {
 		const noticeRoom = 400
 		outline := outlineOf(r.Text)
-		part = fitting(rest, frame.DefaultLimit-len(b.String())-noticeRoom-len(frame.Plain(outline)))
+		part = fitting(rest, frame.DefaultLimit-len(b.String())-noticeRoom-framedSize(outline))
 		end := offset + utf8.RuneCountInString(part)
 		b.Verbatim(part)
 		b.Notice(frame.PageInfo, "This was characters %d to %d of %d. Read on with %s, or read one section.%s",
@@ -75,7 +75,7 @@ func pageOpening(r *reading.Reading) *frame.Builder {
 	const factsRoom = 8000
 	room := factsRoom
 	for _, line := range pageFacts(r) {
-		if room -= len(frame.Plain(line)); room < 0 {
+		if room -= framedSize(line); room < 0 {
 			b.Printf("The rest of the frontmatter is left out; it is in the file.")
 			break
 		}
@@ -95,7 +95,7 @@ func fitting(text string, room int) string {
 		for size < len(text) && !utf8.RuneStart(text[size]) {
 			size--
 		}
-		framed := len(frame.Plain(text[:size]))
+		framed := framedSize(text[:size])
 		if framed <= room {
 			break
 		}

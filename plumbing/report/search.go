@@ -91,10 +91,10 @@ func entryLine(e catalog.Entry) string {
 
 func framedList(what, more string, count int, item func(int) string) string {
 	var list strings.Builder
-	shown := 0
+	shown, room := 0, frame.DefaultLimit-2*bannerRoom
 	for ; shown < count; shown++ {
-		text := frame.Plain(item(shown))
-		if list.Len()+len(text) > frame.DefaultLimit-2*bannerRoom {
+		text := item(shown)
+		if room -= framedSize(text); room < 0 {
 			break
 		}
 		list.WriteString(text)
