@@ -64,3 +64,8 @@ eval-anchors:
 
 clean:
 	rm -rf bin dist
+
+# The real agent programs, from npm. Too large for CI.
+.PHONY: test-hosts
+test-hosts: build
+	scripts/hosts/run.sh
