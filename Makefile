@@ -15,7 +15,7 @@ FISH_COMPLETION := share/fish/vendor_completions.d/git-ctx.fish
 COMPLETIONS := $(BASH_COMPLETION) $(ZSH_COMPLETION) $(FISH_COMPLETION)
 
 .PHONY: completions uninstall archives docs docs-check
-.PHONY: build install test lint cross clean
+.PHONY: build install test test-mcp-ts demo lint cross clean
 
 build:
 	go build -o bin/ ./git-ctx ./mcp-ctx
@@ -45,6 +45,14 @@ docs docs-check: build
 
 test:
 	go test ./...
+
+# Needs Node 20 or later.
+test-mcp-ts: build
+	cd tests/mcp-ts && npm ci --ignore-scripts --no-audit --no-fund && node --test loop.test.js
+
+# KEEP=1 keeps the demo's clones.
+demo: build
+	@go run ./scripts/demo -bin bin $(if $(KEEP),-keep)
 
 lint:
 	$(GOLANGCI_LINT) run

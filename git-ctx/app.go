@@ -23,6 +23,7 @@ type app struct {
 	opened   *project.Project
 	progress *progress
 	colored  *bool
+	printErr error // a failed write to stdout, which fails the command
 }
 
 func newApp() *app {
@@ -69,7 +70,9 @@ func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 // print writes text, which brings its own final newline, to standard output.
 func (a *app) print(text string) {
 	a.progress.clear()
-	fmt.Fprint(a.stdout, text)
+	if _, err := a.stdout.WriteString(text); err != nil {
+		a.printErr = err
+	}
 }
 
 // warn writes to standard error what is no part of a command's result.

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,6 +36,7 @@ func run(args []string) int {
 
 	a := newApp()
 	err := execute(ctx, a, args)
+	err = cmp.Or(err, a.printErr)
 	a.progress.clear()
 
 	var code exitCode

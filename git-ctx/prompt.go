@@ -25,7 +25,7 @@ func (a *app) ask(ctx context.Context, question huh.Field) error {
 	}
 	err := huh.NewForm(huh.NewGroup(question)).
 		WithTheme(theme).WithInput(a.stdin).WithOutput(a.stderr).
-		WithAccessible(os.Getenv("TERM") == "dumb" || os.Getenv("ACCESSIBLE") != "").
+		WithAccessible(plainPrompts()).
 		RunWithContext(ctx)
 	if errors.Is(err, huh.ErrUserAborted) {
 		fmt.Fprintln(a.stderr, "Interrupted")
@@ -33,6 +33,9 @@ func (a *app) ask(ctx context.Context, question huh.Field) error {
 	}
 	return err
 }
+
+// plainPrompts asks with numbered lines, for a dumb terminal or a screen reader.
+func plainPrompts() bool { return os.Getenv("TERM") == "dumb" || os.Getenv("ACCESSIBLE") != "" }
 
 // answer is one line of a menu, and the key that takes it at once.
 type answer struct{ key, label string }
@@ -42,7 +45,10 @@ func (a *app) choose(ctx context.Context, title string, answers ...answer) (stri
 	m := &menu{answers: answers, chosen: answers[0].key}
 	options := make([]huh.Option[string], len(answers))
 	for i, answer := range answers {
-		options[i] = huh.NewOption("["+answer.key+"] "+answer.label, answer.key)
+		if !plainPrompts() {
+			answer.label = "[" + answer.key + "] " + answer.label
+		}
+		options[i] = huh.NewOption(answer.label, answer.key)
 	}
 	m.Select = huh.NewSelect[string]().Title(title).Options(options...).Value(&m.chosen)
 	err := a.ask(ctx, m)

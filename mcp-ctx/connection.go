@@ -24,6 +24,7 @@ import (
 // fetched before the first call.
 type connection struct {
 	server  *server.MCPServer
+	input   *input
 	dir     string // from -C
 	offered sync.Once
 

@@ -35,9 +35,9 @@ func run() int {
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	c := newConnection(*dir)
+	c := newConnection(*dir, os.Stdin)
 	defer c.close()
-	if err := server.NewStdioServer(c.server).Listen(ctx, os.Stdin, os.Stdout); err != nil && !errors.Is(err, context.Canceled) {
+	if err := server.NewStdioServer(c.server).Listen(ctx, c.input, os.Stdout); err != nil && !errors.Is(err, context.Canceled) {
 		fmt.Fprintln(os.Stderr, "error:", err)
 		return int(fault.Failed)
 	}

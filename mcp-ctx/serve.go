@@ -21,6 +21,8 @@ const callLimit = 50 * time.Second
 // serve runs one call of a tool or one read of a resource. It is the only way
 // for text, a result's or an error's, to reach the model.
 func (c *connection) serve(ctx context.Context, run func(context.Context, *session) (string, error)) (text string, failed bool) {
+	ctx, release := c.input.outlive(ctx)
+	defer release()
 	ctx, cancel := context.WithTimeoutCause(ctx, callLimit,
 		fault.New(fault.Failed, "run the same `git ctx` command in a terminal, where it has no time limit", "stopped after %s", callLimit))
 	defer cancel()

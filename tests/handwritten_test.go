@@ -41,7 +41,9 @@ func TestHandWrittenFormsEqualTheCleanPage(t *testing.T) {
 	ana.Ctx("push")
 
 	ownLines := regexp.MustCompile(`(?m)^(slug|updated): .*\n`)
-	sent := func(path string) string { return ownLines.ReplaceAllString(team.Git("show", "refs/ctx/main:"+path), "") }
+	sent := func(path string) string {
+		return ownLines.ReplaceAllString(team.Git("show", "refs/ctx/main:"+path), "")
+	}
 	want := sent("wiki/concepts/clean.md")
 	testkit.Contains(t, want, "schema: ctx.page.v1\ntype: concept\nauthor: ana\n", "tags:\n  - auth\n  - web\n", "---\n"+body)
 	for slug := range forms {
@@ -68,6 +70,7 @@ func TestBadWritesNameTheCauseAndLoseNothing(t *testing.T) {
 	testkit.Contains(t, typed.Fails(2, "write", "notes", "--type", "note"), `page: invalid type "note"`)
 	testkit.Contains(t, typed.Try("write", "Notes", "--type", "concept").Stderr, "case")
 	testkit.Contains(t, ana.Fails(2, "write", "notes", "--type", "concept"), "the body is empty")
+	testkit.Contains(t, ana.WithInput("caf\xe9\n").Fails(1, "write", "notes", "--type", "concept"), "not UTF-8")
 	testkit.Contains(t, ana.WithInput(strings.Repeat("word ", 300_000)).Fails(1, "write", "notes", "--type", "concept"), "1 MiB")
 	testkit.Equal(t, ana.ReadFile(".contexo/wiki/concepts/notes.md"), before)
 }

@@ -87,3 +87,14 @@ func TestToolListIsSmallAndHonest(t *testing.T) {
 		testkit.Contains(t, agent.Fails(tool.Name, testkit.Args{"nonsense": 1}), `unknown argument "nonsense"`)
 	}
 }
+
+func TestServerAnswersPipedRequests(t *testing.T) {
+	t.Parallel()
+	ana := testkit.NewTeam(t).Join("ana", "--no-hooks")
+	result := ana.WithInput(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"script","version":"1"}}}
+not json
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"ctx_write_page","arguments":{"slug":"last","type":"concept","body":"Text."}}}
+`).Run("mcp-ctx")
+	testkit.Equal(t, result.Code, 0)
+	testkit.Contains(t, result.Stdout, "Parse error", "Wrote wiki/concepts/last.md")
+}

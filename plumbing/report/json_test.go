@@ -24,3 +24,9 @@ func TestJSONListsAreNeverNull(t *testing.T) {
 		t.Errorf("got %q", text)
 	}
 }
+
+func TestJSONTextsAreClean(t *testing.T) {
+	if text, _ := JSON([]struct{ Path string }{{"a\u202e\u200bb"}}); !strings.Contains(text, `"ab"`) {
+		t.Errorf("got %q", text)
+	}
+}
