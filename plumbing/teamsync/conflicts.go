@@ -182,6 +182,9 @@ func resolve(ctx context.Context, p *project.Project, ref page.Ref, decide func(
 
 func choose(tx *store.Tx, local store.Local, entry store.Entry, theirs plumbing.Hash, favor merge.Favor) error {
 	t, err := loadThreeWay(tx.View, local.Ref, entry.Base, local.Data, theirs)
+	if err == nil && favor == merge.Theirs {
+		err = cancelRenameTo(tx, local.Ref)
+	}
 	switch {
 	case err != nil:
 		return err
@@ -197,6 +200,18 @@ func choose(tx *store.Tx, local store.Local, entry store.Entry, theirs plumbing.
 	err = tx.Checkout(local, theirs)
 	tx.Entries[local.Ref] = store.Entry{Base: theirs}
 	return err
+}
+
+// cancelRenameTo puts a page back whose new name has been given up to a teammate's page.
+func cancelRenameTo(tx *store.Tx, target page.Ref) error {
+	for ref, entry := range tx.Entries {
+		if entry.MovedTo == target {
+			err := tx.Checkout(store.Local{Ref: ref}, entry.Base)
+			tx.Entries[ref] = store.Entry{Base: entry.Base, Orphaned: entry.Orphaned}
+			return err
+		}
+	}
+	return nil
 }
 
 func writeResolved(tx *store.Tx, local store.Local, resolved *page.Page, theirs plumbing.Hash) error {

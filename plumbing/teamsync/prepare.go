@@ -130,7 +130,7 @@ func (b *Batch) collect(ctx context.Context, p *project.Project, view *store.Vie
 			b.Conflicts = append(b.Conflicts, item.Ref)
 			b.Blocked = b.Blocked || slices.Contains(b.Pulled.newConflicts, item.Ref)
 		case otherReady && view.Entries[other].Conflict:
-		case item.Action == Delete && !otherReady && (other != page.Ref{} || b.request.ByAgent && !filter.names(item.Ref)):
+		case item.Action == Delete && !otherReady && !filter.names(item.Ref) && (other != page.Ref{} || b.request.ByAgent):
 			b.HeldDeletions = append(b.HeldDeletions, item.Ref)
 		default:
 			b.Items = append(b.Items, item)
@@ -154,7 +154,11 @@ func (b *Batch) collect(ctx context.Context, p *project.Project, view *store.Vie
 func renamesOf(view *store.View) map[page.Ref]page.Ref {
 	renames := map[page.Ref]page.Ref{}
 	for ref, entry := range view.Entries {
-		if entry.MovedTo != (page.Ref{}) {
+		if entry.MovedTo == (page.Ref{}) {
+			continue
+		}
+		// Once the server has the new name, what is left is a plain deletion.
+		if target, err := view.Entry(entry.MovedTo); err != nil || target.Base.IsZero() {
 			renames[ref], renames[entry.MovedTo] = entry.MovedTo, ref
 		}
 	}
