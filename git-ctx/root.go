@@ -79,6 +79,9 @@ func execute(ctx context.Context, a *app, args []string) error {
 	if len(args) > 0 && args[0] == cobra.ShellCompRequestCmd {
 		completeValues(a, root)
 	}
+	if len(args) > 0 && args[0] == "--version" {
+		args[0] = "version"
+	}
 	root.SetArgs(protectQuery(root, args))
 	command, err := root.ExecuteContextC(ctx)
 	if err == nil || started {
