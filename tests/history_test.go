@@ -133,21 +133,14 @@ func TestDiffEvolutionAndBlameBySection(t *testing.T) {
 	testkit.Contains(t, reader.Fails(1, "diff", "trial", "--from", "refs/ctx/local/ledger"), "git ctx history trial")
 	testkit.Contains(t, reader.Fails(1, "diff", "trial", "--to", "2020-01-01"), "did not exist")
 	testkit.Contains(t, reader.Fails(1, "history", "nothing"), `"nothing"`)
+	testkit.Contains(t, reader.Fails(1, "diff", "trial", "--section", "Nope"), "neither version")
 	reader.Fails(2, "history", "../x")
 	reader.Fails(2, "diff", "trial", "--local", "--to", "HEAD")
 
 	reader.Replace(".contexo/wiki/concepts/trial.md", "first note", "my note")
 	testkit.Contains(t, reader.Ctx("diff", "trial"), "--local")
 	testkit.Contains(t, reader.Ctx("diff", "trial", "--local"), "to:   the local file", "- first note\n+ my note")
-	var credits []string
-	for _, c := range testkit.JSON[[]struct {
-		Heading     string
-		Introduced  pastCommit
-		LastChanged pastCommit `json:"last_changed"`
-	}](reader, "blame", "trial") {
-		credits = append(credits, c.Heading+":"+c.Introduced.Author+">"+c.LastChanged.Author)
-	}
-	testkit.Equal(t, strings.Join(credits, " "), "Scope:ed>ed Setup:ana>bo Notes:ana> Notes:ana>cy Rationale:ana>di")
+	testkit.Equal(t, blamed(reader, "trial"), "Scope:ed>ed Setup:ana>bo Notes:ana> Notes:ana>cy Rationale:ana>di")
 	testkit.Contains(t, reader.Ctx("blame", "trial"), "## Rationale", "(not pushed)")
 
 	agent := reader.Agent()
@@ -157,6 +150,39 @@ func TestDiffEvolutionAndBlameBySection(t *testing.T) {
 	}
 	testkit.Contains(t, agent.Call("ctx_history", testkit.Args{"slug": "trial", "limit": 1, "skip": 1}), "di — change 4  (~ Why → Rationale)", "3 older", "skip: 2")
 	testkit.Contains(t, agent.Call("ctx_diff", testkit.Args{"slug": "trial", "local": true}), "+ my note")
+}
+
+func TestBlameSeesThroughAMergeOnTheServer(t *testing.T) {
+	t.Parallel()
+	team := testkit.NewTeam(t)
+	host := team.Outsider("host")
+	host.Git("init", "-q", "-b", "main")
+	commit := func(author, first, last string) {
+		host.WriteFile("wiki/concepts/trial.md", "## First\n\n"+first+"\n\n## Last\n\n"+last+"\n")
+		host.Git("add", "-A")
+		host.Git("commit", "-qm", "edit", "--author", author+" <dev@example.com>")
+	}
+	commit("ana", "one", "two")
+	host.Git("checkout", "-qb", "proposal")
+	commit("bo", "one", "proposed\n\n## New\n\nthree")
+	host.Git("checkout", "-q", "main")
+	commit("cy", "changed", "two")
+	host.Git("merge", "-q", "--no-edit", "proposal")
+	host.Git("push", "-q", team.Remote, "main:refs/ctx/main")
+	testkit.Equal(t, blamed(team.Join("reader", "--no-hooks", "--no-mcp"), "trial"), "First:ana>cy Last:ana>bo New:bo>bo")
+}
+
+// blamed gives "SECTION:INTRODUCED>LAST" for each section.
+func blamed(reader *testkit.Member, slug string) string {
+	var credits []string
+	for _, c := range testkit.JSON[[]struct {
+		Heading     string
+		Introduced  pastCommit
+		LastChanged pastCommit `json:"last_changed"`
+	}](reader, "blame", slug) {
+		credits = append(credits, c.Heading+":"+c.Introduced.Author+">"+c.LastChanged.Author)
+	}
+	return strings.Join(credits, " ")
 }
 
 func TestHistoryToolsAreBounded(t *testing.T) {
@@ -204,6 +230,7 @@ func TestHistoryFollowsOurRenamesAndKeepsDeletedPages(t *testing.T) {
 	ana.Ctx("push", "--yes")
 	testkit.Contains(t, ana.Ctx("history", "new"), "renamed from wiki/concepts/old.md", "(created)")
 	testkit.Contains(t, ana.Ctx("history", "old"), "renamed to wiki/concepts/new.md")
+	testkit.Contains(t, ana.Ctx("diff", "old"), "renamed to wiki/concepts/new.md")
 	testkit.Contains(t, ana.Ctx("diff", "new"), "- slug: old\n+ slug: new", "@@ removed: Rule")
 
 	ana.Write("new", "entity", "A service.\n")

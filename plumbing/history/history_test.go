@@ -50,7 +50,7 @@ func TestAPurgedCommitLeavesTheIndex(t *testing.T) {
 	r.run("reflog", "expire", "--expire=now", "--all")
 	r.run("prune", "--expire=now")
 	r.expect(head, "a", "cy ana")
-	if _, err := r.Index.Log(t.Context(), purged, 0); err == nil {
+	if _, err := r.Entries(t.Context(), purged, "", 0); err == nil {
 		t.Error("a commit that the store lacks has a history")
 	}
 	must(0, os.WriteFile(r.db, []byte("damaged"), 0o600))
@@ -148,7 +148,7 @@ func BenchmarkIndex(b *testing.B) {
 			b.Run("build", func(b *testing.B) {
 				for b.Loop() {
 					_ = os.Remove(r.db)
-					must(r.Index.Log(b.Context(), head, 1))
+					must(r.Entries(b.Context(), head, "", 1))
 				}
 			})
 			b.Run("last", func(b *testing.B) {
@@ -166,7 +166,7 @@ func BenchmarkIndex(b *testing.B) {
 					b.StopTimer()
 					head = plumbing.NewHash(r.run("commit-tree", "-m", "more", "-p", head.String(), head.String()+"~^{tree}"))
 					b.StartTimer()
-					must(r.Index.Log(b.Context(), head, 1))
+					must(r.Entries(b.Context(), head, "", 1))
 				}
 			})
 		})

@@ -100,18 +100,8 @@ func versionsNamed(ctx context.Context, tx *sql.Tx, name page.Ref, top int64, li
 	return versions, rows.Err()
 }
 
-// Log lists commits, newest first; a limit of 0 means all.
-func (x *Index) Log(ctx context.Context, head plumbing.Hash, limit int) ([]Commit, error) {
-	var commits []Commit
-	err := x.query(ctx, head, func(tx *sql.Tx, top int64) (err error) {
-		commits, err = commitsWhere(ctx, tx, `seq <= ? ORDER BY seq DESC LIMIT ?`, top, sqlLimit(limit))
-		return err
-	})
-	return commits, err
-}
-
-// Entries is [Index.Log] with the pages of each commit. Given a type, it lists
-// only pages of that type, and only the commits that changed one.
+// Entries lists commits with their pages, newest first; a limit of 0 means all.
+// Given a type, it lists only pages of that type, and the commits that changed one.
 func (x *Index) Entries(ctx context.Context, head plumbing.Hash, only page.Type, limit int) ([]Entry, error) {
 	var entries []Entry
 	err := x.query(ctx, head, func(tx *sql.Tx, top int64) error {

@@ -88,6 +88,9 @@ func Comparison(c timeline.Comparison) string {
 	if c.To != nil {
 		to = commitLine(*c.To)
 	}
+	if c.RenamedTo != "" {
+		to += "  (renamed to " + c.RenamedTo + ")"
+	}
 	return fmt.Sprintf("%s\nfrom: %s\nto:   %s\n%s", c.Path, from, to, cmp.Or(c.Text(), "No differences.\n"))
 }
 

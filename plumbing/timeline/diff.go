@@ -10,6 +10,7 @@ import (
 
 	"gitctx/plumbing/fault"
 	"gitctx/plumbing/history"
+	"gitctx/plumbing/markdown"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/pagediff"
 	"gitctx/plumbing/project"
@@ -38,6 +39,8 @@ type Comparison struct {
 	From *Commit `json:"from"`
 	To   *Commit `json:"to"`
 	pagediff.Diff
+	// RenamedTo is where the page went, when the newer version gave up this name.
+	RenamedTo string `json:"renamed_to,omitempty"`
 	// LocalEdits means that the file has edits which this comparison leaves out.
 	LocalEdits bool `json:"local_edits"`
 }
@@ -59,6 +62,9 @@ func Diff(ctx context.Context, p *project.Project, r Range) (Comparison, error) 
 			return c, err
 		}
 		change := newer[0].Change
+		if change.RenamedTo.Slug != "" {
+			c.RenamedTo = change.RenamedTo.Path()
+		}
 		if r.From != "" {
 			change.OldBlob = plumbing.ZeroHash
 			if len(older) > 0 {
@@ -71,9 +77,9 @@ func Diff(ctx context.Context, p *project.Project, r Range) (Comparison, error) 
 		}
 		c.From, c.To, c.Diff, c.LocalEdits = newestCommit(older), newestCommit(newer), pagediff.Compare(before, after), localEdits
 		if r.Section != "" {
-			c.Diff = onlySection(c.Diff, r.Section)
+			c.Diff, err = onlySection(c.Diff, r.Section, before, after)
 		}
-		if r.Blame {
+		if r.Blame && err == nil {
 			err = s.annotate(ctx, c.Sections, older, newer)
 		}
 		return c, err
@@ -114,11 +120,17 @@ func newestCommit(versions []history.Version) *Commit {
 	return commitOf(versions[0].Commit)
 }
 
-func onlySection(diff pagediff.Diff, heading string) pagediff.Diff {
+// onlySection fails for a heading that neither version has: an empty diff would
+// pass for "unchanged".
+func onlySection(diff pagediff.Diff, heading string, before, after *page.Page) (pagediff.Diff, error) {
 	heading = strings.TrimSpace(strings.TrimLeft(heading, "#"))
+	named := func(s markdown.Section) bool { return strings.EqualFold(pagediff.Name(s), heading) }
+	if !slices.ContainsFunc(slices.Concat(sectionsOf(before), sectionsOf(after)), named) {
+		return diff, fault.New(fault.Failed, "leave the section out to see which ones differ", "neither version has a section %.80q", heading)
+	}
 	return pagediff.Diff{Sections: slices.DeleteFunc(diff.Sections, func(s pagediff.SectionChange) bool {
 		return !strings.EqualFold(s.Heading, heading) && !strings.EqualFold(cmp.Or(s.OldHeading, s.Heading), heading)
-	})}
+	})}, nil
 }
 
 // annotate blames a removed section in the older version, and others in the newer.
