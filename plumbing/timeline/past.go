@@ -102,8 +102,9 @@ func (s *past) read(ref page.Ref, blob plumbing.Hash) (*page.Page, error) {
 	if known := s.recent[blob]; blob.IsZero() || known != nil && known.Ref == ref {
 		return known, nil
 	}
-	data, err := s.file.Data, error(nil)
+	data := s.file.Data
 	if blob != s.file.Blob {
+		var err error
 		if data, err = s.view.Blob(blob); err != nil {
 			return nil, fmt.Errorf("a version of %s: %w", ref.Path(), err)
 		}
