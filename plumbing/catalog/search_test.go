@@ -42,7 +42,7 @@ func TestExactSpellingsComeFirst(t *testing.T) {
 		"DEC-0054": "decision", `"dec-0054"`: "decision", "parseConfig": "camel", "parse_config": "camel", "parseConfig()": "camel",
 		"retry_policy": "snake", "v1.2.3": "version", "billing/trial.go": "path", "C++": "plus", "résumé": "accent",
 		"消息队列": "han", "cache-layout": "cache-layout", "wiki/concepts/cache-layout.md": "cache-layout", "dunning": "aliased",
-		"dunning?": "aliased", "alias": "aliased", "zanzibar": "", "": "", "*": "",
+		"dun ning": "aliased", "alias": "aliased", "zanzibar": "", "": "", "*": "",
 	} {
 		if got, _, _ := strings.Cut(s.slugs(catalog.Query{Text: query}), " "); got != want {
 			t.Errorf("%q finds %q first, want %q", query, got, want)

@@ -14,8 +14,11 @@ const (
 	maxQueryTerms = 64
 )
 
-// compoundWeight is low because the words of a compound count as well.
-const compoundWeight = 0.5
+// These are low, because the separate words count as well.
+const (
+	compoundWeight = 0.5
+	joinedWeight   = 0.3 // "work tree" as worktree
+)
 
 // queryTerm is one distinct term of a query.
 type queryTerm struct {
@@ -55,31 +58,39 @@ func parseQuery(text string) query {
 	}
 	pieces := strings.Fields(text)
 	for _, t := range tokens {
-		term := terms.Normalize(text[t.Start:t.End])
-		i := slices.IndexFunc(q.terms, func(known queryTerm) bool { return known.text == term })
-		if i < 0 {
-			if term == "" || len(q.terms) == maxQueryTerms {
-				continue
+		switch word := text[t.Start:t.End]; t.Kind {
+		case terms.Word:
+			if i := q.add(word, 1); i >= 0 {
+				q.words = append(q.words, i)
 			}
-			i, q.terms = len(q.terms), append(q.terms, queryTerm{text: term, weight: 1})
-			if t.Kind == terms.Compound {
-				q.terms[i].weight = compoundWeight
+		case terms.Pair:
+			q.add(word, 1)
+		case terms.Compound:
+			if i := q.add(word, compoundWeight); len(pieces) == 1 {
+				q.identifier = i
 			}
-		}
-		if t.Kind == terms.Word {
-			q.words = append(q.words, i)
-		}
-		if t.Kind == terms.Compound && len(pieces) == 1 {
-			q.identifier = i
 		}
 	}
-	for _, piece := range pieces[:min(len(pieces), maxQueryTerms)] {
+	for i, piece := range pieces[:min(len(pieces), maxQueryTerms)] {
+		if i > 0 && !isFiller(pieces[i-1]) && !isFiller(piece) {
+			q.add(pieces[i-1]+" "+piece, joinedWeight)
+		}
 		piece = strings.ToLower(strings.Trim(piece, surroundings))
 		if folded := terms.Fold(piece); folded != "" && (folded != piece || q.identifier >= 0) && !strings.ContainsAny(piece, "'’") {
 			q.literals = append(q.literals, piece)
 		}
 	}
 	return q
+}
+
+// add gives the index of a token's term, or -1 if it is not taken.
+func (q *query) add(token string, weight float64) int {
+	term := terms.Normalize(token)
+	i := slices.IndexFunc(q.terms, func(known queryTerm) bool { return known.text == term })
+	if i < 0 && term != "" && len(q.terms) < maxQueryTerms {
+		i, q.terms = len(q.terms), append(q.terms, queryTerm{text: term, weight: weight})
+	}
+	return i
 }
 
 // isFiller spares capitals, which may be a name: IT, WHO, OR.
