@@ -19,6 +19,10 @@ func (s *session) mergeRequired(ctx context.Context, refs []page.Ref) (string, e
 	if err != nil {
 		return "", err
 	}
-	text, shown := report.MergeRequired(slices.DeleteFunc(conflicts, func(c teamsync.Conflict) bool { return !slices.Contains(refs, c.Ref) }))
+	wanted := make(map[page.Ref]bool, len(refs))
+	for _, ref := range refs {
+		wanted[ref] = true
+	}
+	text, shown := report.MergeRequired(slices.DeleteFunc(conflicts, func(c teamsync.Conflict) bool { return !wanted[c.Ref] }))
 	return text, teamsync.MarkShown(ctx, s.project, shown)
 }

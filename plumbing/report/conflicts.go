@@ -20,13 +20,14 @@ func MergeRequired(conflicts []teamsync.Conflict) (text string, whole []teamsync
 	if len(conflicts) == 0 {
 		return "", nil
 	}
-	for _, c := range conflicts[:min(len(conflicts), int(FewRows))] {
+	candidates := withoutCommentedParts(conflicts)
+	for _, c := range candidates {
 		if longer, fits := mergeRequired(append(slices.Clip(whole), c), len(conflicts)); fits {
 			text, whole = longer, append(whole, c)
 		}
 	}
 	if len(whole) == 0 {
-		text, _ = mergeRequired(conflicts[:1], len(conflicts))
+		text, _ = mergeRequired(candidates[:1], len(conflicts))
 	}
 	return text, whole
 }
@@ -48,7 +49,11 @@ func mergeRequired(shown []teamsync.Conflict, total int) (text string, fits bool
 // FramedConflicts is for a command line that a model may be reading.
 func FramedConflicts(conflicts []teamsync.Conflict) string {
 	var b frame.Builder
-	addConflicts(&b, conflicts)
+	shown := withoutCommentedParts(conflicts)
+	addConflicts(&b, shown)
+	if more := len(conflicts) - len(shown); more > 0 {
+		b.Printf("... and %d more", more)
+	}
 	return b.String()
 }
 
@@ -57,13 +62,8 @@ func addConflicts(b *frame.Builder, conflicts []teamsync.Conflict) {
 	b.More("too long to resolve here: ask the user to run `git ctx resolve` in a terminal")
 	for _, c := range conflicts {
 		b.Printf("PAGE %s", conflictTitle(c))
-		commented := commentedLines(c)
 		for _, part := range c.Parts {
 			b.Printf("PART %s", quoteLine(part.Where, 200))
-			if slices.ContainsFunc(strings.Split(markdown.StripComments(part.Mine+"\n"+part.Theirs), "\n"), func(line string) bool { return commented[line] }) {
-				b.Printf("(in an HTML comment, which is not shown)")
-				continue
-			}
 			for _, side := range sidesOf(part) {
 				b.Printf("--- %s", side.name)
 				b.Data(side.text)
@@ -72,14 +72,30 @@ func addConflicts(b *frame.Builder, conflicts []teamsync.Conflict) {
 	}
 }
 
-// commentedLines finds the insides of long comments: cut from its page, such a
-// line no longer looks like one.
-func commentedLines(c teamsync.Conflict) map[string]bool {
+// withoutCommentedParts gives the first few conflicts, less the text of parts
+// inside long HTML comments: cut from its page, that no longer looks like one.
+func withoutCommentedParts(conflicts []teamsync.Conflict) []teamsync.Conflict {
+	const withheld = "(inside an HTML comment, which is not shown)"
+	conflicts = slices.Clone(conflicts[:min(len(conflicts), int(FewRows))])
+	for i := range conflicts {
+		commented := commentedLines(string(conflicts[i].Marked))
+		conflicts[i].Parts = slices.Clone(conflicts[i].Parts)
+		for j, part := range conflicts[i].Parts {
+			lines := strings.Split(markdown.StripComments(part.Mine+"\n"+part.Theirs), "\n")
+			if slices.ContainsFunc(lines, func(line string) bool { return commented[line] }) {
+				conflicts[i].Parts[j] = merge.Conflict{Where: part.Where, Base: withheld, Mine: withheld, Theirs: withheld}
+			}
+		}
+	}
+	return conflicts
+}
+
+func commentedLines(text string) map[string]bool {
 	commented := map[string]bool{}
-	for line := range strings.SplitSeq(string(c.Marked), "\n") {
+	for line := range strings.SplitSeq(text, "\n") {
 		commented[line] = strings.TrimSpace(line) != ""
 	}
-	for line := range strings.SplitSeq(markdown.StripComments(string(c.Marked)), "\n") {
+	for line := range strings.SplitSeq(markdown.StripComments(text), "\n") {
 		delete(commented, line)
 	}
 	return commented
