@@ -70,6 +70,10 @@ eval: build
 eval-anchors:
 	go run ./scripts/eval-anchors -repo "$(or $(REPO),.)" $(if $(FROM),-from "$(FROM)")
 
+.PHONY: bench
+bench: build
+	go run ./scripts/bench $(FLAGS)
+
 clean:
 	rm -rf bin dist
 
