@@ -2,6 +2,7 @@ package anchor
 
 import (
 	"context"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
@@ -35,10 +36,36 @@ type cache struct {
 
 type record struct {
 	Verdict
-	Origin    string `json:"o,omitempty"` // the path that the anchor names, if the code left it
-	Roaming   bool   `json:"r,omitempty"`
-	Explained bool   `json:"x,omitempty"`
-	Basis     string `json:"b"`
+	Origin    string // the path that the anchor names, if the code left it
+	Roaming   bool
+	Explained bool
+	Basis     string
+}
+
+// Most verdicts are no more than a state and a place. Those are stored as plain
+// fields, since `stale` reads thousands and JSON would take a fifth of its time.
+func (r record) encode() string {
+	if r.State == Fresh && !r.Roaming || r.State == Moved && r.Origin == "" {
+		return fmt.Sprintf("%s\t%d\t%d\t%s\t%s\n", r.State, r.Start, r.End, r.Basis, r.Path)
+	}
+	data, _ := json.Marshal(r)
+	return string(data) + "\n"
+}
+
+func decodeRecord(ref, line string) (r record, ok bool) {
+	if strings.HasPrefix(line, "{") {
+		var full record
+		err := json.Unmarshal([]byte(line), &full)
+		return full, err == nil
+	}
+	fields := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
+	if len(fields) != 5 {
+		return r, false
+	}
+	r.Ref, r.State, r.Basis, r.Path = ref, State(fields[0]), fields[3], fields[4]
+	r.Start, _ = strconv.Atoi(fields[1])
+	r.End, _ = strconv.Atoi(fields[2])
+	return r, true
 }
 
 func openCache(ctx context.Context, ws *workspace.Workspace, t *tree) *cache {
@@ -61,12 +88,13 @@ func openCache(ctx context.Context, ws *workspace.Workspace, t *tree) *cache {
 func checksum(data []byte) string { return strconv.FormatUint(uint64(crc32.ChecksumIEEE(data)), 16) }
 
 func cacheKey(a page.Anchor) string {
-	return fmt.Sprintf("%x", digestOf([]byte(a.Ref+"\x00"+a.Commit+"\x00"+a.Fingerprint)))
+	key := digestOf([]byte(a.Ref + "\x00" + a.Commit + "\x00" + a.Fingerprint))
+	return hex.EncodeToString(key[:])
 }
 
 func (c *cache) get(a page.Anchor, explained bool) (Verdict, bool) {
-	var r record
-	if json.Unmarshal([]byte(c.records[cacheKey(a)]), &r) != nil || explained && r.State.Stale() && !r.Explained {
+	r, ok := decodeRecord(a.Ref, c.records[cacheKey(a)])
+	if !ok || explained && r.State.Stale() && !r.Explained {
 		return Verdict{}, false
 	}
 	return r.Verdict, r.Basis == c.basis(r)
@@ -79,8 +107,7 @@ func (c *cache) put(a page.Anchor, tr *trial, explained bool) {
 		r.Origin = tr.target.Path
 	}
 	if r.Basis = c.basis(r); r.Path != "" && !strings.Contains(r.Basis, unsettled) {
-		data, _ := json.Marshal(r)
-		c.records[cacheKey(a)] = string(data) + "\n"
+		c.records[cacheKey(a)] = r.encode()
 	}
 }
 

@@ -6,14 +6,11 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"gitctx/plumbing/page"
-	"gitctx/plumbing/workspace"
 )
 
-// distinctive is the least content, in bytes, whose appearance in an unrelated
-// file suggests a move. `return nil` is everywhere.
-const distinctive = 40
+// distinctive is the least content, in bytes, whose appearance in another file
+// suggests that lines were moved there. `return nil` is everywhere.
+const distinctive = 32
 
 // changes is how the working tree differs from a pinned commit.
 type changes struct {
@@ -44,41 +41,6 @@ func (f finder) in(s *source) []*trial {
 		}
 	}
 	return found
-}
-
-// Concerning picks, by index, the anchors that name one of the files or whose
-// code may have moved into one. It starts no process; [Judge] has the last word.
-func Concerning(ws *workspace.Workspace, files []string, anchors []page.Anchor) []int {
-	var picked []int
-	others, index := finder{}, make(map[*trial]int, len(anchors))
-	for i, a := range anchors {
-		switch tr := newTrial(a); {
-		case tr.verdict.Path == "":
-		case slices.ContainsFunc(files, func(file string) bool { return Within(file, tr.target.Path) }):
-			picked = append(picked, i)
-		case tr.pinned && tr.target.Kind != Folder:
-			others.add(tr)
-			index[tr] = i
-		}
-	}
-	t, err := openTree(context.Background(), ws)
-	if err != nil {
-		return picked
-	}
-	defer t.close()
-	for _, file := range files {
-		s, err := t.read(file)
-		if err != nil {
-			continue
-		}
-		for _, tr := range others.in(s) {
-			if len(tr.print.copiesIn(s)) > 0 {
-				picked = append(picked, index[tr])
-			}
-		}
-	}
-	slices.Sort(picked)
-	return slices.Compact(picked)
 }
 
 // searchElsewhere looks in other files for code that left its own. With the
@@ -188,7 +150,7 @@ func (t *tree) tryMove(ctx context.Context, tr *trial, s *source, since changes)
 	switch {
 	case !tr.verdict.State.Stale(), s.path == tr.target.Path, since.touched != nil && !touched:
 		return nil
-	case tr.target.Kind == Lines && tr.print.size < distinctive && path.Base(s.path) != path.Base(tr.target.Path):
+	case tr.target.Kind == Lines && tr.print.size < distinctive && (existed || Exists(t.dir, tr.target.Path)):
 		return nil
 	}
 	at, err := t.locate(ctx, tr, s)

@@ -183,8 +183,8 @@ func TestGoneCodeIsFoundWhenPastedLater(t *testing.T) {
 	r.expect(anchors, "gone")
 	r.write("main.go", "package main\n"+trial)
 	r.expect(anchors, "moved main.go#TrialDays")
-	if got := anchor.Concerning(r.ws, []string{"main.go"}, anchors); len(got) != 1 {
-		t.Errorf("Concerning = %v", got)
+	if !anchor.Sieve(t.Context(), r.ws, []string{"main.go"})(anchors[0]) || anchor.Sieve(t.Context(), r.ws, []string{"other.go"})(anchors[0]) {
+		t.Error("the sieve does not follow the code")
 	}
 }
 
@@ -236,6 +236,27 @@ func TestExplainNamesOnlyTheCommitsThatChangedTheCode(t *testing.T) {
 			t.Errorf("got %+v, want %s", v, want)
 		}
 	}
+}
+
+func TestOnlyTheCommitThatBreaksAnAnchorIsBlamed(t *testing.T) {
+	r := newRepo(t)
+	anchors := r.pin(refs...)
+	blames := func(text string, want ...page.Anchor) {
+		t.Helper()
+		r.write(file, text)
+		r.commit("Edit")
+		got, err := anchor.BrokenByHead(t.Context(), r.ws, anchors)
+		if err != nil || len(got) != len(want) || slices.ContainsFunc(want, func(a page.Anchor) bool { return !slices.Contains(got, a) }) {
+			t.Fatalf("got %v, %v; want %v", got, err, want)
+		}
+	}
+	blames(strings.ReplaceAll(billing, "\t", " "))
+	blames(billing+"// more\n", anchors[2:]...)
+	blames(edited, anchors[:2]...)
+	blames(edited + "// more\n")
+	blames(billing)
+	r.write("plans.go", trial)
+	blames(preamble+refund, anchors[2:]...)
 }
 
 func TestBranchesAreUnmergedUntilTheirCodeArrives(t *testing.T) {

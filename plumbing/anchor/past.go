@@ -10,8 +10,6 @@ import (
 	"strings"
 
 	"gitctx/plumbing/hidden"
-	"gitctx/plumbing/page"
-	"gitctx/plumbing/workspace"
 )
 
 const (
@@ -80,31 +78,6 @@ func (p *past) consult(ctx context.Context, tr *trial, explain bool) {
 			tr.verdict.Commits = culprits(steps, versions)
 		}
 	}
-}
-
-// BrokenByHead picks, by index, the anchors that are stale now, and whose code
-// HEAD's parent had and HEAD lacks.
-func BrokenByHead(ctx context.Context, ws *workspace.Workspace, anchors []page.Anchor) ([]int, error) {
-	verdicts, err := Judge(ctx, ws, anchors)
-	if err != nil {
-		return nil, err
-	}
-	t, err := openTree(ctx, ws)
-	if err != nil {
-		return nil, err
-	}
-	defer t.close()
-	var broken []int
-	p := newPast(t)
-	for i, v := range verdicts {
-		if tr := newTrial(anchors[i]); v.State.Stale() && tr.pinned {
-			versions, err := p.versions(ctx, tr, []string{tr.target.Path}, []string{"HEAD^", "HEAD"})
-			if err == nil && versions["HEAD^"].same && !versions["HEAD"].same {
-				broken = append(broken, i)
-			}
-		}
-	}
-	return broken, nil
 }
 
 // culprits names the latest commits that changed the code, and the one that first did.

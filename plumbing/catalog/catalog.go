@@ -139,6 +139,10 @@ func (c *Catalog) entries(ctx context.Context, keep func(*record) bool) ([]Entry
 	if err != nil {
 		return nil, err
 	}
+	return v.entries(keep), nil
+}
+
+func (v view) entries(keep func(*record) bool) []Entry {
 	entries, successors := []Entry{}, successors{}
 	for r := range v.pages() {
 		successors.add(r.ref(), r.supersedes)
@@ -149,7 +153,7 @@ func (c *Catalog) entries(ctx context.Context, keep func(*record) bool) ([]Entry
 	for i := range entries {
 		entries[i].SupersededBy = successors.of(entries[i].Ref, entries[i].Supersedes)
 	}
-	return entries, nil
+	return entries
 }
 
 // Problems gives the page files that do not parse. What cannot be a page file

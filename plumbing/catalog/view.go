@@ -84,6 +84,7 @@ func (c *Catalog) viewOf(ctx context.Context, snapshot *worktree.Snapshot) (next
 		if len(stored) == len(next.shelves) && !slices.ContainsFunc(next.shelves, func(s shelf) bool { return !stored[s.digest] }) {
 			return nil
 		}
+		defer c.newEdition()
 		return conn.Write(ctx, func(tx *sql.Tx) error { return saveShelves(ctx, tx, next.shelves) })
 	})
 	return next, err

@@ -18,13 +18,6 @@ type Match struct {
 	Closest *anchor.Verdict `json:"closest,omitempty"`
 }
 
-// Concerning narrows entries to those that name one of the files, or whose
-// code may have moved into one. It starts no process.
-func Concerning(ws *workspace.Workspace, entries []catalog.Entry, files []string) []catalog.Entry {
-	anchors, owners := anchorsOf(entries)
-	return pick(entries, owners, anchor.Concerning(ws, files, anchors))
-}
-
 // About judges entries, and gives those with an anchor that is now at one of
 // the places: the closest first, and superseded pages last.
 func About(ctx context.Context, ws *workspace.Workspace, entries []catalog.Entry, places []anchor.Target) ([]Match, error) {

@@ -60,8 +60,7 @@ func superseded(e catalog.Entry) bool { return len(e.SupersededBy) > 0 }
 type judge func(context.Context, *workspace.Workspace, []page.Anchor) ([]anchor.Verdict, error)
 
 func judgeWith(ctx context.Context, ws *workspace.Workspace, entries []catalog.Entry, judge judge) ([]Page, error) {
-	anchors, _ := anchorsOf(entries)
-	verdicts, err := judge(ctx, ws, anchors)
+	verdicts, err := judge(ctx, ws, anchorsOf(entries))
 	if err != nil {
 		return nil, err
 	}
@@ -78,24 +77,10 @@ func judgeWith(ctx context.Context, ws *workspace.Workspace, entries []catalog.E
 // codeOf holds a hand-written page to the limit that writing enforces.
 func codeOf(e catalog.Entry) []page.Anchor { return e.Code[:min(len(e.Code), anchor.MaxPerPage)] }
 
-// anchorsOf lists all anchors, each with the index of its entry.
-func anchorsOf(entries []catalog.Entry) (anchors []page.Anchor, owners []int) {
-	for i, e := range entries {
-		for _, a := range codeOf(e) {
-			anchors, owners = append(anchors, a), append(owners, i)
-		}
+func anchorsOf(entries []catalog.Entry) []page.Anchor {
+	anchors := make([]page.Anchor, 0, len(entries))
+	for _, e := range entries {
+		anchors = append(anchors, codeOf(e)...)
 	}
-	return anchors, owners
-}
-
-// pick gives the entries that own the chosen anchors, once each.
-func pick(entries []catalog.Entry, owners, chosen []int) []catalog.Entry {
-	slices.Sort(chosen)
-	var picked []catalog.Entry
-	for i, at := range chosen {
-		if i == 0 || owners[at] != owners[chosen[i-1]] {
-			picked = append(picked, entries[owners[at]])
-		}
-	}
-	return picked
+	return anchors
 }

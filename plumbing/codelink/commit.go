@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"gitctx/plumbing/anchor"
 	"gitctx/plumbing/catalog"
@@ -14,39 +15,34 @@ import (
 // MadeStale lists the pages with an anchor whose code was intact until the
 // commit at HEAD. It judges only anchors to the files of that commit.
 func MadeStale(ctx context.Context, ws *workspace.Workspace, pages *catalog.Catalog) ([]page.Ref, error) {
-	var out []byte
-	var gitErr error
-	listed := make(chan struct{})
-	go func() {
-		defer close(listed)
-		out, gitErr = ws.Host.Run(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "HEAD", "--")
-	}()
-	entries, err := pages.Anchored(ctx)
-	if <-listed; err != nil {
+	touched := sync.OnceValue(func() map[string]bool { return touchedByHead(ctx, ws) })
+	inCommit := func(a page.Anchor) bool {
+		target, err := anchor.ParseTarget(a.Ref)
+		return err == nil && touched()[target.Path]
+	}
+	entries, err := pages.AnchoredWhere(ctx, inCommit)
+	if err != nil {
 		return nil, err
 	}
-	if gitErr != nil {
-		return nil, gitErr
+	entries = slices.DeleteFunc(entries, superseded)
+	broken, err := anchor.BrokenByHead(ctx, ws, slices.DeleteFunc(anchorsOf(entries), func(a page.Anchor) bool { return !inCommit(a) }))
+	var stale []page.Ref
+	for _, e := range entries {
+		if slices.ContainsFunc(e.Code, func(a page.Anchor) bool { return slices.Contains(broken, a) }) {
+			stale = append(stale, e.Ref)
+		}
 	}
-	touched := map[string]bool{".": true}
+	return stale, err
+}
+
+// touchedByHead has the commit's files and the folders above them; none before the first commit.
+func touchedByHead(ctx context.Context, ws *workspace.Workspace) map[string]bool {
+	out, _ := ws.Host.Run(ctx, "diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "HEAD", "--")
+	touched := map[string]bool{".": len(out) > 0}
 	for name := range strings.SplitSeq(string(out), "\x00") {
 		for ; name != ""; name = name[:max(strings.LastIndexByte(name, '/'), 0)] {
 			touched[name] = true
 		}
 	}
-	entries = slices.DeleteFunc(entries, superseded)
-	all, owners := anchorsOf(entries)
-	var anchors []page.Anchor
-	var refs []page.Ref
-	for i, a := range all {
-		if target, err := anchor.ParseTarget(a.Ref); err == nil && touched[target.Path] {
-			anchors, refs = append(anchors, a), append(refs, entries[owners[i]].Ref)
-		}
-	}
-	broken, err := anchor.BrokenByHead(ctx, ws, anchors)
-	var stale []page.Ref
-	for _, i := range broken {
-		stale = append(stale, refs[i])
-	}
-	return slices.Compact(stale), err
+	return touched
 }

@@ -68,10 +68,6 @@ func Why(ctx context.Context, p *project.Project, ref string, limit int) (Answer
 
 func anchoredTo(ctx context.Context, p *project.Project, place anchor.Target) ([]Match, error) {
 	ws := p.Workspace
-	entries, err := p.Catalog.Anchored(ctx)
-	if err != nil {
-		return nil, err
-	}
 	if place.Kind == anchor.Symbol {
 		verdicts, err := anchor.Judge(ctx, ws, []page.Anchor{{Ref: place.String()}})
 		if err != nil {
@@ -79,21 +75,22 @@ func anchoredTo(ctx context.Context, p *project.Project, place anchor.Target) ([
 		}
 		place.Lines = verdicts[0].Span
 	}
-	anchors, owners := anchorsOf(entries)
-	chosen := anchor.Concerning(ws, []string{place.Path}, anchors)
-	// The code of a file that has vanished may be anywhere, and edited past recognition.
-	present := map[string]bool{}
-	for i, a := range anchors {
-		if target, err := anchor.ParseTarget(a.Ref); err == nil {
-			if _, known := present[target.Path]; !known {
-				present[target.Path] = anchor.Exists(ws.Root, target.Path)
-			}
-			if !present[target.Path] || anchor.Within(target.Path, place.Path) {
-				chosen = append(chosen, i)
-			}
+	inFile, present := anchor.Sieve(ctx, ws, []string{place.Path}), map[string]bool{}
+	entries, err := p.Catalog.AnchoredWhere(ctx, func(a page.Anchor) bool {
+		target, err := anchor.ParseTarget(a.Ref)
+		if err != nil {
+			return false
 		}
+		if _, known := present[target.Path]; !known {
+			present[target.Path] = anchor.Exists(ws.Root, target.Path)
+		}
+		// The code of a file that has vanished may be anywhere, and edited past recognition.
+		return !present[target.Path] || anchor.Within(target.Path, place.Path) || inFile(a)
+	})
+	if err != nil {
+		return nil, err
 	}
-	return About(ctx, ws, pick(entries, owners, chosen), []anchor.Target{place})
+	return About(ctx, ws, entries, []anchor.Target{place})
 }
 
 func mentioning(ctx context.Context, p *project.Project, name string) ([]Match, error) {

@@ -39,12 +39,9 @@ func ForFiles(ctx context.Context, p *project.Project, sessionID string, paths [
 		return "", nil
 	}
 	pages := p.Catalog.Bounded()
-	entries, err := pages.Anchored(ctx)
-	if err != nil {
+	entries, err := pages.AnchoredWhere(ctx, anchor.Sieve(ctx, p.Workspace, files))
+	if err != nil || len(entries) == 0 {
 		return "", err
-	}
-	if entries = codelink.Concerning(p.Workspace, entries, files); len(entries) == 0 {
-		return "", nil
 	}
 	matches := about(ctx, p, entries, places)
 	// A file is claimed only once it has pages, so one that gains its first is not passed over.
