@@ -43,7 +43,8 @@ func readGemini(p payload) event {
 		return event{toolUsed, capture.Exchange{Tools: []string{p.Tool}, Files: p.toolFile()}}
 	case "AfterAgent":
 		reply := strings.TrimSuffix(p.PromptResponse, "[no response text]")
-		return event{turnEnded, capture.Exchange{Prompt: p.Prompt, Replies: []string{reply}}}
+		// Gemini has no id for a turn, but every hook of one event gets the same time.
+		return event{turnEnded, capture.Exchange{Key: p.Timestamp, Prompt: p.Prompt, Replies: []string{reply}}}
 	}
 	return event{}
 }

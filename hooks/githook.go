@@ -50,6 +50,7 @@ func (h gitHook) run(ctx context.Context, p *project.Project) string {
 			return report.MadeStale(stale)
 		}
 	case prePush:
+		p.Files.Glance()
 		if unpushed, err := teamsync.Unpushed(p); err == nil && len(unpushed) > 0 {
 			return fmt.Sprintf("git-ctx: %d page(s) are not pushed; share them with `git ctx push`\n", len(unpushed))
 		}

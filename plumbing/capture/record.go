@@ -86,10 +86,11 @@ func (b Buffers) Record(ctx context.Context, id SessionID, e Exchange) error {
 
 		final := joinReplies(e.Replies[max(len(e.Replies)-1, 0):])
 		mark := seen{Reply: digest(e.Key + "\x00" + final), Prompt: digest(turn.User)}
-		repeated := slices.ContainsFunc(s.Seen, func(old seen) bool {
-			return old.Reply == mark.Reply && (e.Key != "" && !mine && e.Key == s.OpenKey || turn.User == "" || old == mark)
-		})
-		if repeated && (!mine || e.Key != "") || turn.User == "" && turn.Assistant == "" {
+		// The first report of a turn uses up its noted prompt, so a second may have another or none.
+		anyPrompt := turn.User == "" || e.Key != "" && e.Key == s.OpenKey && !mine
+		repeated := slices.ContainsFunc(s.Seen, func(old seen) bool { return old == mark || anyPrompt && old.Reply == mark.Reply })
+		askedAgain := mine && e.Key == ""
+		if repeated && !askedAgain || turn.User == "" && turn.Assistant == "" {
 			return nil
 		}
 		if err := b.store(id, s, turn, e.Key, final); err != nil {
