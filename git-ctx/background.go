@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gitctx/plumbing/activity"
 	"gitctx/plumbing/background"
 	"gitctx/plumbing/fault"
 	"gitctx/plumbing/gitcmd"
@@ -31,6 +32,8 @@ func backgroundCommand() *cobra.Command {
 					return teamsync.Fetch(ctx, p)
 				case background.AddNew:
 					return teamsync.AddNew(ctx, p)
+				case background.Receipts:
+					return activity.Publish(ctx, p)
 				case background.Pack:
 					return p.Store.Pack(ctx)
 				}

@@ -59,6 +59,9 @@ func (a *app) initialize(ctx context.Context, o initOptions) error {
 		return pullErr
 	}
 	a.print(destinationText(choice.Server, result))
+	if result.Adopted > 0 {
+		a.print(fmt.Sprintf("Kept the %d page(s) that were already in %s.\n", result.Adopted, workspace.DirName))
+	}
 	if !o.CI {
 		entries, err := hooks.Install(ctx, ws, o.wiring)
 		if err != nil {

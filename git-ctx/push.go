@@ -17,7 +17,7 @@ import (
 
 type pushOptions struct {
 	teamsync.PushRequest
-	yes, showDiff, asJSON bool
+	yes, showDiff, withdraw, asJSON bool
 }
 
 func pushCommand(a *app) *cobra.Command {
@@ -32,6 +32,9 @@ needs a yes: on a terminal push asks, and elsewhere it needs --yes.`,
 		Example: "  git ctx push\n  git ctx push --tag billing --dry-run --show-diff\n  git ctx push stripe-subscription -m 'Trials are 30 days' --yes",
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, slugs []string) error {
 			o.Slugs = slugs
+			if o.withdraw {
+				return a.withdraw(ctx, p, o)
+			}
 			return a.push(ctx, p, o)
 		}),
 	}
@@ -46,6 +49,13 @@ needs a yes: on a terminal push asks, and elsewhere it needs --yes.`,
 	flags.StringSliceVar(&o.AllowedSecrets, "allow-secret", nil, "let the finding with this `FINGERPRINT` through; on a terminal only")
 	flags.BoolVar(&o.Recreate, "recreate", false, "put back a ref that has vanished from the server")
 	flags.BoolVar(&o.WithHistory, "with-history", false, "send the old commits too, to an empty remote")
+	flags.BoolVar(&o.Propose, "propose", false, "send the pages to a new branch, for review on the git host")
+	flags.BoolVar(&o.withdraw, "withdraw", false, "take back the proposals that hold these slugs, or all, and send nothing")
+	for _, other := range []string{"propose", "tag", "type", "dry-run", "recreate", "with-history"} {
+		cmd.MarkFlagsMutuallyExclusive("withdraw", other)
+	}
+	cmd.MarkFlagsMutuallyExclusive("propose", "recreate")
+	cmd.MarkFlagsMutuallyExclusive("propose", "with-history")
 	jsonFlag(cmd, &o.asJSON)
 	return cmd
 }
@@ -106,6 +116,8 @@ type pushedPageJSON struct {
 type pushJSON struct {
 	Pushed    int                `json:"pushed"`
 	Head      string             `json:"head"`
+	Branch    string             `json:"branch,omitempty"`
+	InReview  []page.Ref         `json:"in_review"`
 	Retries   int                `json:"retries"`
 	Pages     []pushedPageJSON   `json:"pages"`
 	Pulled    *teamsync.Pulled   `json:"pulled"`
@@ -115,9 +127,9 @@ type pushJSON struct {
 }
 
 func newPushJSON(batch *teamsync.Batch, pushed *teamsync.Pushed) pushJSON {
-	result := pushJSON{Pulled: batch.Pulled, Conflicts: batch.Conflicts, Missing: batch.Missing, Problems: batch.Problems}
+	result := pushJSON{Pulled: batch.Pulled, InReview: batch.InReview, Conflicts: batch.Conflicts, Missing: batch.Missing, Problems: batch.Problems}
 	if pushed != nil {
-		result.Pushed, result.Head, result.Retries = pushed.Count, pushed.Head, pushed.Retries
+		result.Pushed, result.Head, result.Retries, result.Branch = pushed.Count, pushed.Head, pushed.Retries, pushed.Branch
 	}
 	if !batch.Blocked {
 		for _, item := range batch.Items {

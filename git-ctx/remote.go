@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gitctx/plumbing/activity"
 	"gitctx/plumbing/fault"
 	"gitctx/plumbing/project"
 	"gitctx/plumbing/remote"
@@ -74,7 +75,7 @@ func destinationText(server remote.Info, result *setup.Result) string {
 			"Nobody else can see them until you run `git ctx remote set NAME|URL` and push.\n"
 	}
 	text := "Pages will go to " + report.Server(server) + " when you push.\nWhoever can read that repository can read them.\n"
-	if result.Project.Config.Activity {
+	if activity.Enabled(result.Project.Workspace, server) {
 		text += "A pull leaves a receipt there (who, which client, when); `activity = false` in .contexo/config.toml stops that.\n"
 	}
 	if result.WroteTeamFile {

@@ -54,12 +54,13 @@ type statusJSON struct {
 	Edited        []page.Ref     `json:"edited"`
 	Removed       []page.Ref     `json:"removed"`
 	// Drifted is null when the server was not heard from.
-	Drifted     *[]page.Ref        `json:"drifted"`
-	Conflicts   []page.Ref         `json:"conflicts"`
-	Missing     []page.Ref         `json:"missing"`
-	Problems    []teamsync.Problem `json:"problems"`
-	Vanished    bool               `json:"vanished"`
-	ServerError string             `json:"server_error,omitempty"`
+	Drifted     *[]page.Ref         `json:"drifted"`
+	Conflicts   []page.Ref          `json:"conflicts"`
+	Proposals   []teamsync.Proposal `json:"proposals"`
+	Missing     []page.Ref          `json:"missing"`
+	Problems    []teamsync.Problem  `json:"problems"`
+	Vanished    bool                `json:"vanished"`
+	ServerError string              `json:"server_error,omitempty"`
 }
 
 func newStatusJSON(s *teamsync.State) statusJSON {
@@ -67,7 +68,7 @@ func newStatusJSON(s *teamsync.State) statusJSON {
 		initializedJSON: initializedJSON{true},
 		Server:          s.Server, Authenticated: report.Authenticated(s), User: s.User, LocalPages: s.LocalPages, LastPull: s.LastPull,
 		NeverPushed: s.NeverPushed, Edited: s.Edited, Removed: s.Removed, Conflicts: s.Conflicts,
-		Missing: s.Missing, Problems: s.Problems, Vanished: s.Vanished,
+		Proposals: s.Proposals, Missing: s.Missing, Problems: s.Problems, Vanished: s.Vanished,
 	}
 	if s.Reached {
 		status.Drifted = &s.Drifted

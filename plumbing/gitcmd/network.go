@@ -35,12 +35,21 @@ type Network struct {
 	Heard func(messages string)
 }
 
+const patiencesInAll = 15
+
 // Call is Run for a command that uses the network.
 func (r Runner) Call(ctx context.Context, network Network, args ...string) ([]byte, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	timer := time.AfterFunc(network.Patience, func() { stop(fmt.Errorf("%w for %s", ErrSilent, network.Patience)) })
 	defer timer.Stop()
+	if network.Attendance != Interactive {
+		// A server can talk for ever and send nothing, and nobody is there to stop it.
+		limit := network.Patience * patiencesInAll
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, limit, fmt.Errorf("%w in full within %s", ErrSilent, limit))
+		defer cancel()
+	}
 
 	if network.Attendance != Interactive {
 		r = r.WithEnv("GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never", "SSH_ASKPASS_REQUIRE=never")

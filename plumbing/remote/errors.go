@@ -49,10 +49,12 @@ func (r *Remote) explain(action string, err error) error {
 	if errors.Is(err, context.Canceled) {
 		return err
 	}
-	reason, fix := Unreachable, "check the network and the address (`git ctx remote`), then try again; your pages are safe on this machine"
+	reason, fix := Unreachable, "check the network and the address (`git ctx remote set URL` changes it), then try again; your pages are safe on this machine"
 	switch {
 	case errors.Is(err, gitcmd.ErrSilent), errors.Is(err, context.DeadlineExceeded):
 		fix = "try again; for a slow server, allow more seconds with CONTEXO_TIMEOUT or `timeout` in .contexo/config.toml"
+	case r.Embedded && mentions(err, "does not appear to be a git repository"):
+		fix = "make it again with `git ctx init`"
 	case mentions(err, "No space left on device", "Disk quota exceeded"):
 		reason, fix = Refused, "free some disk space, then run the command again"
 	case mentions(err, "mismatched algorithms", "hash algorithm", "object format"):
@@ -67,10 +69,14 @@ func (r *Remote) explain(action string, err error) error {
 		reason, fix = Denied, "ask the repository's owner for access; pushing pages needs write access"
 	case mentions(err, "insufficient permission", "Permission denied", "unable to create temporary"):
 		reason, fix = Refused, "give yourself write access to the folder that git names, then run the command again"
+	case mentions(err, "[remote rejected]") && mentions(err, "Working directory has", "checked out"):
+		reason, fix = Refused, "that repository has the branch checked out: commit its changes, or use a bare copy (`git clone --bare`)"
+	case mentions(err, "[remote rejected]") && mentions(err, "ctx-proposal/"):
+		reason, fix = Refused, "ask the repository's owner to let you create and delete branches named ctx-proposal/*"
 	case mentions(err, "[remote rejected]") && strings.HasPrefix(r.Ref, "refs/heads/"):
 		reason, fix = Refused, "if the branch is protected, send the pages for review with `git ctx push --propose`"
 	case mentions(err, "[remote rejected]"):
-		reason, fix = Refused, "if this host accepts only branches, use one: `git ctx remote set "+r.URL+" --ref refs/heads/contexo`"
+		reason, fix = Refused, "if this host accepts only branches, use one: `git ctx remote set --ref refs/heads/contexo`"
 	}
 	words := hidden.Remove(WithoutCredentials(err.Error()))
 	if len(words) > longestExplanation {

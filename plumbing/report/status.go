@@ -63,6 +63,7 @@ func statusDetails(s *teamsync.State, most Rows) string {
 	l.group("Removed, and not yet pushed (`git ctx push`)", s.Removed)
 	l.group("Drifted on server (`git ctx pull`)", s.Drifted)
 	l.group("In conflict (`git ctx resolve`)", s.Conflicts)
+	l.proposals(s.Proposals)
 	l.group(missingHeading, s.Missing)
 	l.problems("Not usable as pages", s.Problems)
 	if s.Vanished {

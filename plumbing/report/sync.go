@@ -56,7 +56,11 @@ func Preview(b *teamsync.Batch, most Rows) string {
 		l.line("About to push the pages and their history to %s", quoteLine(b.Server.Repo, 200))
 		return l.String()
 	}
-	l.line("About to push %d page(s) to %s:", len(b.Items), quoteLine(b.Server.Repo, 200))
+	verb := "push"
+	if b.Proposing {
+		verb = "propose"
+	}
+	l.line("About to %s %d page(s) to %s:", verb, len(b.Items), quoteLine(b.Server.Repo, 200))
 	l.rows(len(b.Items), func(i int) string { return PreviewRow(&b.Items[i]) })
 	return l.String()
 }
@@ -86,6 +90,8 @@ func Pushed(b *teamsync.Batch, pushed *teamsync.Pushed, most Rows) string {
 	switch {
 	case b.Blocked:
 		l.line("Nothing was sent: a teammate changed the same part of a page first")
+	case sent && pushed.Branch != "":
+		l.proposed(b, pushed)
 	case sent:
 		l.line("Pushed %d page(s); HEAD=%s", pushed.Count, headName(pushed.Head))
 		l.warning(pushed.Warning)
@@ -110,6 +116,7 @@ func AroundPush(b *teamsync.Batch, most Rows) string {
 	l.serverNews(b.Pulled)
 	l.group("Changed on the server too; a push would merge them first", b.Drifted)
 	l.group("Left out, in conflict (`git ctx resolve`)", b.Conflicts)
+	l.group("Left out, in review until merged or withdrawn (`git ctx push --withdraw`)", b.InReview)
 	l.group("Left out, deletions that the push did not name", b.HeldDeletions)
 	l.group(missingHeading, b.Missing)
 	l.problems("Left out, not usable as pages", b.Problems)

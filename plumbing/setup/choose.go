@@ -6,6 +6,8 @@ package setup
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -70,6 +72,10 @@ func Choose(ctx context.Context, ws *workspace.Workspace, caller workspace.Calle
 		return nil, err
 	}
 	c := &Choice{config: workspace.Config{Activity: true, Ref: workspace.DefaultRef}}
+	// Starting afresh after a typing mistake would change where pages go.
+	if _, err := ws.CurrentConfig(); err != nil && !errors.Is(err, fs.ErrNotExist) && hasRepository(ws) {
+		return nil, err
+	}
 	earlier, initialized := Configured(ctx, ws)
 	if initialized {
 		c.config = earlier
@@ -103,7 +109,7 @@ func Choose(ctx context.Context, ws *workspace.Workspace, caller workspace.Calle
 		return nil, err
 	}
 	c.Server = server.Info
-	c.share = c.Basis == Given && !c.Server.Embedded && !options.CI
+	c.share = (c.Basis == Given || c.Basis == Kept && options.Ref != "") && !c.Server.Embedded && !options.CI
 	c.config.Activity = c.config.Activity && !options.CI
 	return c, nil
 }

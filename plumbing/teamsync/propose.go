@@ -54,7 +54,7 @@ func MustPropose(ws *workspace.Workspace, server remote.Info, asked bool) (bool,
 	if err != nil || !asked && (!team.Review || server.Embedded) {
 		return false, err
 	}
-	fix := "keep the pages on a branch: `git ctx remote set " + server.URL + " --ref refs/heads/contexo`"
+	const fix = "keep the pages on a branch: `git ctx remote set --ref refs/heads/contexo`"
 	switch {
 	case server.Embedded:
 		return false, fault.New(fault.Failed, "choose a remote and a branch: `git ctx remote set URL --ref refs/heads/contexo`", "nobody else can see a proposal on the embedded remote")
