@@ -38,11 +38,11 @@ var (
 	statesPurpose = phrase(`\b(this (adr|rfc|document|proposal|doc)\b.{0,20}\b` +
 		`(propos|describ|outlin|introduc|discuss|explor|aim|present|defin|specif|attempt|captur|document|detail|provid|is to)` +
 		`|(we|i) (propose|chose)\b|decided|chosen option|the (decision|proposal) (is|was))`)
-	needsContext = phrase(`^(it|its|they|these|those|that|first|then|also|however|but|note|where|todo|currently|at present|previously|for example|this (is|would|will|allows|means))\b` +
+	needsContext = phrase(`^(it|its|they|these|those|that|first|then|also|however|but|note|where|todo|currently|at present|previously|recently|in the (past|current)|for example|this (is|would|will|allows|means))\b` +
 		`|\b(above|below|(next|previous|following) section|end of this)\b|\?$`)
 	// isMetadata matches "Date: 2024-05-01", "Type: tool URL: ..." and "Home | Index".
-	isMetadata = phrase(`^(date|status|authors?|deciders|tags|navigation|related|sources?|see also|question):` +
-		`|^[\w ]{1,20}: (.*[^.:]|.*\w: http.*)$|^[#{<]| \| `)
+	isMetadata = phrase(`^((date|status|authors?|deciders|tags|navigation|related|sources?|see also|question):` +
+		`|[\w ]{1,20}: (.*[^.:]|.*\w: http.*)$|[#{<]|[^|]{1,80} \| )`)
 )
 
 func phrase(pattern string) func() *regexp.Regexp {
@@ -55,6 +55,7 @@ func (o outline) gist(title string) string {
 	const perSection = 12
 	subject := words(title)
 	best, bestScore := "", math.Inf(-1)
+	read := map[string]bool{}
 	for _, section := range [...]struct {
 		text  string
 		score float64
@@ -65,6 +66,10 @@ func (o outline) gist(title string) string {
 		{o.section("context", "context and problem statement", "background", "motivation", "introduction", "overview"), 0.5},
 		{o.firstProse(), 0},
 	} {
+		if read[section.text] {
+			continue
+		}
+		read[section.text] = true
 		sentences := statements(section.text)
 		for i, sentence := range sentences[:min(len(sentences), perSection)] {
 			if score := section.score - math.Sqrt(float64(i)) + merit(sentence, subject); score > bestScore {

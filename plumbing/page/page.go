@@ -81,7 +81,7 @@ func (p *Page) Abstract() string {
 // Same reports whether local differs from base in nothing but layout, line
 // ends, hidden characters, "updated" and the keys that a push fills in.
 func Same(ref Ref, local, base []byte) bool {
-	if bytes.Equal(local, base) {
+	if bytes.Equal(local, base) || bytes.Equal(local, hidden.RemoveBytes(base)) {
 		return true
 	}
 	mine, mineErr := Parse(ref, local)

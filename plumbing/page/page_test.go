@@ -57,6 +57,7 @@ func handWritten() map[string]string {
 	return map[string]string{
 		"clean":            clean,
 		"CRLF":             strings.ReplaceAll(clean, "\n", "\r\n"),
+		"CR":               strings.ReplaceAll(clean, "\n", "\r"),
 		"BOM":              "\ufeff" + clean,
 		"UTF-16":           utf16,
 		"blank line first": "\n" + clean,
