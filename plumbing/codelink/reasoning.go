@@ -62,7 +62,7 @@ func load(files *worktree.Tree, ref page.Ref) (*page.Page, bool) {
 	if err != nil {
 		return nil, false
 	}
-	p.Body = markdown.StripComments(p.Body)
+	p.StripComments()
 	return p, true
 }
 

@@ -54,10 +54,11 @@ func Remove(text string) string {
 	return out.String()
 }
 
-// RemoveBytes is [Remove] for bytes. Clean data is returned as it is.
+// RemoveBytes is [Remove] for a file. One that is clean is returned as it is,
+// and so is one in another encoding, which cleaning would garble.
 func RemoveBytes(data []byte) []byte {
 	text := string(data)
-	if clean := Remove(text); clean != text {
+	if clean := Remove(text); clean != text && utf8.Valid(data) {
 		return []byte(clean)
 	}
 	return data

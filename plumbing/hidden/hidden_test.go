@@ -59,3 +59,11 @@ func TestRemovingOnceIsEnough(t *testing.T) {
 		}
 	})
 }
+
+func TestUTF16FileIsLeftAlone(t *testing.T) {
+	t.Parallel()
+	const file = "\xff\xfea\x00\n\x00"
+	if got := hidden.RemoveBytes([]byte(file)); string(got) != file {
+		t.Errorf("got %q", got)
+	}
+}

@@ -72,10 +72,30 @@ func (p *Page) Fill(from *Page) {
 
 // Abstract is one line on the page: its summary, else its first sentence.
 func (p *Page) Abstract() string {
-	if summary := hidden.OneLine(p.Summary); summary != "" {
+	if summary := hidden.OneLine(markdown.StripComments(p.Summary)); summary != "" {
 		return summary
 	}
 	return markdown.FirstSentence(p.Body)
+}
+
+// StripComments removes the HTML comments outside code from all of the page's
+// text, for a reader from whom they are withheld.
+func (p *Page) StripComments() {
+	texts := []*string{&p.Author, &p.Agent, &p.Summary, &p.Body}
+	for _, list := range [...][]string{p.Sources, p.Related, p.Tags, p.Supersedes} {
+		for i := range list {
+			texts = append(texts, &list[i])
+		}
+	}
+	for i := range p.Code {
+		texts = append(texts, &p.Code[i].Ref)
+	}
+	for i := range p.Extra {
+		texts = append(texts, &p.Extra[i].YAML)
+	}
+	for _, text := range texts {
+		*text = markdown.StripComments(*text)
+	}
 }
 
 // Same reports whether local differs from base in nothing but layout, line

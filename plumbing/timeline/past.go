@@ -9,7 +9,6 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"gitctx/plumbing/history"
-	"gitctx/plumbing/markdown"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/project"
 	"gitctx/plumbing/store"
@@ -114,7 +113,7 @@ func (s *past) read(ref page.Ref, blob plumbing.Hash) (*page.Page, error) {
 		version = &page.Page{Ref: ref, Body: page.CleanText(string(data))}
 	}
 	if !s.comments {
-		version.Body = markdown.StripComments(version.Body)
+		version.StripComments()
 	}
 	if len(s.recent) == recentPages {
 		clear(s.recent)
