@@ -32,12 +32,14 @@ type cache struct {
 	records map[string]string
 	stamps  map[string]string
 	edits   func() string
+	present func() map[string]bool // the pinned commits that this clone has
 }
 
 type record struct {
 	Verdict
 	Origin    string // the path that the anchor names, if the code left it
 	Roaming   bool
+	Orphan    bool
 	Explained bool
 	Basis     string
 }
@@ -68,10 +70,10 @@ func decodeRecord(ref, line string) (r record, ok bool) {
 	return r, true
 }
 
-func openCache(ctx context.Context, ws *workspace.Workspace, t *tree) *cache {
+func openCache(ctx context.Context, ws *workspace.Workspace, t *tree, present func() map[string]bool) *cache {
 	// Work trees share a store, and each has its own verdicts.
 	name := fmt.Sprintf("verdicts-1-%x", digestOf([]byte(ws.Root)))
-	c := &cache{tree: t, path: ws.CachePath(name), opened: time.Now(), records: map[string]string{}, stamps: map[string]string{}}
+	c := &cache{tree: t, present: present, path: ws.CachePath(name), opened: time.Now(), records: map[string]string{}, stamps: map[string]string{}}
 	c.edits = sync.OnceValue(func() string { return c.stampEdits(ctx) })
 	data, _ := os.ReadFile(c.path)
 	sum, lines, _ := strings.Cut(string(data), "\n")
@@ -97,11 +99,11 @@ func (c *cache) get(a page.Anchor, explained bool) (Verdict, bool) {
 	if !ok || explained && r.State.Stale() && !r.Explained {
 		return Verdict{}, false
 	}
-	return r.Verdict, r.Basis == c.basis(r)
+	return r.Verdict, r.Basis == c.basis(r) && (!r.Orphan || !c.present()[a.Commit])
 }
 
 func (c *cache) put(a page.Anchor, tr *trial, explained bool) {
-	r := record{Verdict: tr.verdict, Explained: explained && tr.verdict.State.Stale()}
+	r := record{Verdict: tr.verdict, Orphan: tr.orphan, Explained: explained && tr.verdict.State.Stale()}
 	r.Roaming = tr.roaming && (r.State != Moved || tr.target.Kind == Folder)
 	if tr.target.Path != r.Path {
 		r.Origin = tr.target.Path

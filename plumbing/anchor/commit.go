@@ -76,6 +76,8 @@ func (t *tree) lostAtHead(ctx context.Context, anchors []page.Anchor) (map[page.
 		case after == nil:
 			lost[a] = false
 			delete(trials, a)
+		case tr.target.Kind == Symbol && !languageOf(after.path).hashComments && len(tr.print.copiesIn(after)) >= tr.print.copies:
+			delete(trials, a) // where a bracket ends it, the same text is the same symbol
 		case tr.target.Kind == Symbol:
 			questions = slices.Concat(questions, before.headersFor(tr.target.Symbol), after.headersFor(tr.target.Symbol))
 		}

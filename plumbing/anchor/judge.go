@@ -6,13 +6,16 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/workspace"
 )
 
-// filesAtOnce bounds the memory of a large batch.
-const filesAtOnce = 64
+const (
+	filesAtOnce   = 64 // bounds the memory of a large batch
+	commitsAtOnce = 8  // bounds the work that a caller's deadline can waste
+)
 
 // Judge gives each anchor's verdict against the working tree, in order. An
 // anchor that was never pinned is fresh as long as its target exists.
@@ -33,21 +36,27 @@ type trial struct {
 	commit  string // "" unless it has the shape of a commit
 	verdict Verdict
 	roaming bool // the code may be in any file, so any edit can change the verdict
+	orphan  bool // the pinned commit is not here, so a fetch can change the verdict
+	decided bool
 }
 
 func newTrial(a page.Anchor) *trial {
 	tr := &trial{verdict: Verdict{Ref: a.Ref, State: Gone}}
 	var err error
 	if tr.target, err = ParseTarget(a.Ref); err != nil {
-		tr.verdict.Cause = err.Error()
+		tr.verdict.Cause, tr.decided = err.Error(), true
 		return tr
 	}
 	tr.verdict.Path = tr.target.Path
 	tr.print, tr.pinned = parseFingerprint(a.Fingerprint)
-	if len(a.Commit) >= 7 && len(a.Commit) <= 64 && strings.Trim(a.Commit, "0123456789abcdef") == "" {
+	if isObjectName(a.Commit) {
 		tr.commit = a.Commit
 	}
 	return tr
+}
+
+func isObjectName(text string) bool {
+	return len(text) >= 7 && len(text) <= 64 && strings.Trim(text, "0123456789abcdef") == ""
 }
 
 func judge(ctx context.Context, ws *workspace.Workspace, anchors []page.Anchor, explain bool) ([]Verdict, error) {
@@ -59,7 +68,8 @@ func judge(ctx context.Context, ws *workspace.Workspace, anchors []page.Anchor, 
 		return nil, err
 	}
 	defer t.close()
-	cache := openCache(ctx, ws, t)
+	present := sync.OnceValue(func() map[string]bool { return t.commitsPresent(ctx, anchors) })
+	cache := openCache(ctx, ws, t, present)
 	verdicts, trials := make([]Verdict, len(anchors)), map[page.Anchor]*trial{}
 	for i, a := range anchors {
 		var known bool
@@ -70,24 +80,21 @@ func judge(ctx context.Context, ws *workspace.Workspace, anchors []page.Anchor, 
 	if len(trials) == 0 {
 		return verdicts, nil
 	}
-	if err := t.try(ctx, slices.Collect(maps.Values(trials)), explain); err != nil {
-		return nil, err
-	}
+	// What was decided before a deadline is kept, so that the next call gets further.
+	err = t.try(ctx, slices.Collect(maps.Values(trials)), present, explain)
 	for i, a := range anchors {
-		if tr := trials[a]; tr != nil {
+		if tr := trials[a]; tr != nil && tr.decided {
 			verdicts[i] = tr.verdict
 			cache.put(a, tr, explain)
 		}
 	}
-	// A git that was stopped looks like missing history, which must not be remembered.
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
+	if cache.save(anchors); err != nil {
+		return nil, err
 	}
-	cache.save(anchors)
 	return verdicts, nil
 }
 
-func (t *tree) try(ctx context.Context, trials []*trial, explain bool) error {
+func (t *tree) try(ctx context.Context, trials []*trial, present func() map[string]bool, explain bool) error {
 	byPath := map[string][]*trial{}
 	for _, tr := range trials {
 		if tr.verdict.Path != "" {
@@ -99,18 +106,33 @@ func (t *tree) try(ctx context.Context, trials []*trial, explain bool) error {
 			return err
 		}
 	}
-	lost := slices.DeleteFunc(slices.Clone(trials), func(tr *trial) bool {
-		return !tr.roaming || !tr.pinned || !tr.verdict.State.Stale()
-	})
-	if err := t.searchElsewhere(ctx, lost); err != nil {
-		return err
+	byCommit := map[string][]*trial{}
+	for _, tr := range trials {
+		if !tr.decided {
+			if tr.commit != "" && !present()[tr.commit] {
+				tr.commit, tr.orphan = "", true
+			}
+			byCommit[tr.commit] = append(byCommit[tr.commit], tr)
+		}
 	}
 	past := newPast(t)
-	for _, path := range slices.Sorted(maps.Keys(byPath)) {
-		for _, tr := range byPath[path] {
-			if tr.pinned && tr.verdict.State.Stale() {
+	for commits := range slices.Chunk(slices.Sorted(maps.Keys(byCommit)), commitsAtOnce) {
+		var doubtful []*trial
+		for _, commit := range commits {
+			doubtful = append(doubtful, byCommit[commit]...)
+		}
+		if err := t.searchElsewhere(ctx, slices.DeleteFunc(slices.Clone(doubtful), func(tr *trial) bool { return !tr.roaming })); err != nil {
+			return err
+		}
+		for _, tr := range doubtful {
+			if tr.verdict.State.Stale() {
 				past.consult(ctx, tr, explain)
 			}
+			// A git that was stopped looks like missing history, which must not be remembered.
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			tr.decided = true
 		}
 	}
 	return nil
@@ -148,6 +170,7 @@ func (t *tree) tryInPlace(ctx context.Context, paths []string, byPath map[string
 			if err != nil {
 				return err
 			}
+			tr.decided = !tr.pinned || !tr.verdict.State.Stale()
 		}
 	}
 	return nil
@@ -173,57 +196,4 @@ func (t *tree) tryFolder(ctx context.Context, tr *trial) error {
 	tr.roaming = true
 	tr.settle(tr.target.Path, place{found: now.size > 0, same: now.digest == tr.print.digest})
 	return err
-}
-
-// place is what one version of a file has for an anchor.
-type place struct {
-	found bool // something is there
-	same  bool // and it is the pinned content
-	span  Span
-}
-
-func (t *tree) locate(ctx context.Context, tr *trial, s *source) (place, error) {
-	switch tr.target.Kind {
-	case Symbol:
-		found, err := t.headers.definitions(ctx, s, tr.target.Symbol)
-		if len(found) == 0 {
-			return place{}, err
-		}
-		for _, d := range found {
-			if !tr.pinned || tr.print.matches(s, d.span) {
-				return place{true, true, d.span}, nil
-			}
-		}
-		return place{true, false, found[0].span}, nil
-	case Lines:
-		if !tr.pinned {
-			exists := tr.target.Lines.Start <= s.lineCount()
-			return place{exists, exists, Span{tr.target.Lines.Start, min(tr.target.Lines.End, s.lineCount())}}, nil
-		}
-		if span, ok := tr.print.findIn(s); ok {
-			return place{true, true, span}, nil
-		}
-		span, ok := tr.print.estimateIn(s)
-		return place{ok, false, span}, nil
-	default:
-		return place{found: tr.target.Kind == File, same: !tr.pinned || tr.print.matches(s, s.whole())}, nil
-	}
-}
-
-func (tr *trial) settle(path string, at place) {
-	v := Verdict{Ref: tr.verdict.Ref, Path: path, Span: at.span}
-	switch {
-	case !at.found:
-		v.State, v.Span = Gone, Span{}
-	case !at.same:
-		v.State = Changed
-	case tr.pinned && (path != tr.target.Path || at.span != tr.print.span):
-		v.State = Moved
-	default:
-		v.State = Fresh
-		if tr.target.Kind == Lines && tr.pinned {
-			v.Span = tr.target.Lines // with any blank lines at its ends
-		}
-	}
-	tr.verdict = v
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"gitctx/plumbing/hidden"
+	"gitctx/plumbing/page"
 )
 
 const (
@@ -94,6 +95,25 @@ func culprits(steps []step, versions map[string]version) []Commit {
 		commits = append(commits, s.Commit)
 	}
 	return commits[:min(len(commits), commitsNamed)]
+}
+
+// commitsPresent tells which of the pinned commits this clone has.
+func (t *tree) commitsPresent(ctx context.Context, anchors []page.Anchor) map[string]bool {
+	var names strings.Builder
+	present := map[string]bool{}
+	for _, a := range anchors {
+		if _, asked := present[a.Commit]; !asked && isObjectName(a.Commit) {
+			present[a.Commit] = false
+			names.WriteString(a.Commit + " " + a.Commit + "\n")
+		}
+	}
+	out, _ := t.git.WithInput(strings.NewReader(names.String())).Line(ctx, "cat-file", "--batch-check=%(objecttype) %(rest)")
+	for line := range strings.SplitSeq(out, "\n") {
+		if name, ok := strings.CutPrefix(line, "commit "); ok {
+			present[name] = true
+		}
+	}
+	return present
 }
 
 func (p *past) base(ctx context.Context, commit string) string {

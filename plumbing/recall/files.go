@@ -40,6 +40,7 @@ func ForFiles(ctx context.Context, p *project.Project, sessionID string, paths [
 	}
 	pages := p.Catalog.Bounded()
 	entries, err := pages.AnchoredWhere(ctx, anchor.Sieve(ctx, p.Workspace, files))
+	entries = slices.DeleteFunc(entries, func(e catalog.Entry) bool { return told.has("page " + e.Path) })
 	if err != nil || len(entries) == 0 {
 		return "", err
 	}
