@@ -44,7 +44,10 @@ func New(path, schema string) *DB {
 // its results afresh.
 func (d *DB) Use(ctx context.Context, work func(*Conn) error) error {
 	err := d.attempt(ctx, work)
-	if isDamage(err) && ctx.Err() == nil {
+	if err != nil && ctx.Err() != nil {
+		return ctx.Err() // not the failure of the statement that it cut short
+	}
+	if isDamage(err) {
 		if err = d.discard(); err == nil {
 			err = d.attempt(ctx, work)
 		}

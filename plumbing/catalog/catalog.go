@@ -143,15 +143,20 @@ func (c *Catalog) entries(ctx context.Context, keep func(*record) bool) ([]Entry
 }
 
 func (v view) entries(keep func(*record) bool) []Entry {
-	entries, successors := []Entry{}, successors{}
+	count, successors := 0, successors{}
 	for r := range v.pages() {
-		successors.add(r.ref(), r.supersedes)
-		if keep(r) {
-			entries = append(entries, r.entry())
+		if successors.add(r.ref(), r.supersedes); keep(r) {
+			count++
 		}
 	}
-	for i := range entries {
-		entries[i].SupersededBy = successors.of(entries[i].Ref, entries[i].Supersedes)
+	entries := make([]Entry, 0, count)
+	for r := range v.pages() {
+		if len(entries) == count {
+			break
+		}
+		if keep(r) {
+			entries = append(entries, r.entryWith(successors))
+		}
 	}
 	return entries
 }

@@ -127,8 +127,7 @@ func (c *Catalog) Survey(ctx context.Context) (iter.Seq2[Entry, Standing], error
 	}
 	return func(yield func(Entry, Standing) bool) {
 		for r := range v.pages() {
-			entry := r.entry()
-			entry.SupersededBy = successors.of(entry.Ref, entry.Supersedes)
+			entry := r.entryWith(successors)
 			saved, _ := strconv.ParseInt(r.saved, 36, 64) // we wrote it
 			links := inbound[strings.ToLower(r.slug)] + inbound[strings.ToLower(entry.Path)]
 			if !yield(entry, Standing{links, time.Unix(0, saved)}) {

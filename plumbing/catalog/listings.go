@@ -1,9 +1,13 @@
 package catalog
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"hash/crc32"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -71,11 +75,9 @@ func (c *Catalog) WriteListings(ctx context.Context) error {
 	s.Format, s.Digest = format, v.digest
 	var group errgroup.Group
 	group.Go(func() error {
-		var text []byte
-		text, s.AllReadable = renderIndex(v)
-		return c.publish(indexPath, text, &s.Index)
+		return c.publish(indexPath, &s.Index, func(text *bufio.Writer) { s.AllReadable = renderIndex(text, v) })
 	})
-	group.Go(func() error { return c.publish(tagsPath, renderTags(v), &s.Tags) })
+	group.Go(func() error { return c.publish(tagsPath, &s.Tags, func(text *bufio.Writer) { renderTags(text, v) }) })
 	if err := group.Wait(); err != nil {
 		return err
 	}
@@ -86,22 +88,27 @@ func (c *Catalog) WriteListings(ctx context.Context) error {
 	return atomicfile.Write(c.stampPath(), data, 0o644)
 }
 
-// publish notes the file's time before it is in place, so that the work of a
-// racing process is never taken for ours.
-func (c *Catalog) publish(path string, text []byte, last *listing) error {
-	checksum := crc32.ChecksumIEEE(text)
-	if checksum == last.Checksum && int64(len(text)) == last.Size && last.isAt(path) {
-		return nil
-	}
-	staged, err := atomicfile.Stage(filepath.Dir(c.stampPath()), text, 0o644, false)
+// publish streams a listing, which can be tens of megabytes, to its file. It
+// notes the file's time before it is in place, so that the work of a racing
+// process is never taken for ours.
+func (c *Catalog) publish(path string, last *listing, render func(*bufio.Writer)) error {
+	file, err := os.CreateTemp(filepath.Dir(c.stampPath()), atomicfile.TempPrefix)
 	if err != nil {
 		return err
 	}
-	info, err := os.Stat(string(staged))
-	if err != nil {
+	staged, checksum := atomicfile.Staged(file.Name()), crc32.NewIEEE()
+	text := bufio.NewWriterSize(io.MultiWriter(file, checksum), 128<<10)
+	render(text)
+	if err := errors.Join(text.Flush(), file.Close(), os.Chmod(file.Name(), 0o644)); err != nil {
+		staged.Discard()
+		return fmt.Errorf("write %s: %w", path, err)
+	}
+	info, err := os.Stat(file.Name())
+	if err != nil || checksum.Sum32() == last.Checksum && info.Size() == last.Size && last.isAt(path) {
+		staged.Discard()
 		return err
 	}
-	*last = listing{Size: info.Size(), Modified: info.ModTime().UnixNano(), Checksum: checksum}
+	*last = listing{Size: info.Size(), Modified: info.ModTime().UnixNano(), Checksum: checksum.Sum32()}
 	return staged.Publish(path)
 }
 
@@ -119,24 +126,20 @@ func Heading(kind page.Type) string {
 	}
 }
 
-func renderIndex(v view) (text []byte, allReadable bool) {
-	size := 0
-	for _, s := range v.shelves {
-		size += len(s.records)
-	}
-	text = append(make([]byte, 0, size), "# Index\n\n"+generatedNote...)
+// renderIndex leaves write errors to the writer, which keeps the first.
+func renderIndex(text *bufio.Writer, v view) (allReadable bool) {
+	line := []byte("# Index\n\n" + generatedNote)
+	_, _ = text.Write(line)
 	allReadable = true
 	for _, kind := range page.Types {
-		headed := false
+		line = appendAll(line[:0], "\n## ", Heading(kind), "\n\n")
 		for r := range v.ofType(kind).records() {
-			if !headed {
-				text, headed = appendAll(text, "\n## ", Heading(kind), "\n\n"), true
-			}
-			text = append(r.appendDetails(appendLink(text, r.ref())), '\n')
-			allReadable = allReadable && r.problem == ""
+			line = append(r.appendDetails(appendLink(line, r.ref())), '\n')
+			_, _ = text.Write(line)
+			line, allReadable = line[:0], allReadable && r.problem == ""
 		}
 	}
-	return text, allReadable
+	return allReadable
 }
 
 func appendLink(text []byte, ref page.Ref) []byte {
@@ -163,28 +166,30 @@ func (r *record) appendDetails(text []byte) []byte {
 	return text
 }
 
-func renderTags(v view) []byte {
-	byTag := map[string]*[]page.Ref{}
-	size := 0
+func renderTags(text *bufio.Writer, v view) {
+	var refs []page.Ref
+	byTag := map[string]*[]int32{} // indexes in refs
 	for r := range v.pages() {
 		for tag := range r.tags.items() {
 			members := byTag[tag]
 			if members == nil {
-				members = new([]page.Ref)
+				members = new([]int32)
 				byTag[tag] = members
 			}
-			*members = append(*members, r.ref())
-			size += 2*len(r.slug) + len("- [](wiki/concepts/.md)\n")
+			*members = append(*members, int32(len(refs)))
 		}
+		refs = append(refs, r.ref())
 	}
-	text := append(make([]byte, 0, size+size/8), "# Tags\n\n"+generatedNote...)
+	line := []byte("# Tags\n\n" + generatedNote)
+	_, _ = text.Write(line)
 	for _, tag := range slices.Sorted(maps.Keys(byTag)) {
-		text = appendAll(text, "\n## ", tag, "\n\n")
-		for _, ref := range *byTag[tag] {
-			text = append(appendLink(text, ref), '\n')
+		line = appendAll(line[:0], "\n## ", tag, "\n\n")
+		for _, member := range *byTag[tag] {
+			line = append(appendLink(line, refs[member]), '\n')
+			_, _ = text.Write(line)
+			line = line[:0]
 		}
 	}
-	return text
 }
 
 func appendAll(text []byte, parts ...string) []byte {

@@ -126,6 +126,12 @@ func (r *record) entry() Entry {
 	return e
 }
 
+func (r *record) entryWith(successors successors) Entry {
+	e := r.entry()
+	e.SupersededBy = successors.of(e.Ref, e.Supersedes)
+	return e
+}
+
 func (r *record) parseError() page.ParseError {
 	number, cause, _ := strings.Cut(r.problem, " ")
 	line, _ := strconv.Atoi(number) // we wrote it

@@ -190,8 +190,7 @@ func (l *hitList) add(ref page.Ref, p *page.Page) error {
 		}
 	}
 	r := describe(p)
-	hit := Hit{Entry: r.entry()}
-	hit.SupersededBy = l.successors.of(ref, hit.Supersedes)
+	hit := Hit{Entry: r.entryWith(l.successors)}
 	for _, next := range hit.SupersededBy {
 		if err := l.add(next, nil); err != nil {
 			return err

@@ -45,23 +45,24 @@ func Index(ctx context.Context, ws *workspace.Workspace, pages *catalog.Catalog,
 	touched, arrived := shortlist{order: latestFirst}, shortlist{order: latestFirst}
 	latest, linked := shortlist{order: latestFirst}, shortlist{order: mostLinkedFirst}
 	branch := branch{ws: ws}
+	var l Listed
 	for entry, standing := range survey {
 		if len(entry.SupersededBy) > 0 {
 			overview.Superseded++
 			continue
 		}
 		overview.Total++
-		l := Listed{Entry: entry, standing: standing, New: !since.IsZero() && standing.Arrived.After(since)}
-		latest.offer(l)
+		l = Listed{Entry: entry, standing: standing, New: !since.IsZero() && standing.Arrived.After(since)}
+		latest.offer(&l)
 		if standing.Links > 0 {
-			linked.offer(l)
+			linked.offer(&l)
 		}
 		if l.New {
 			overview.New++
-			arrived.offer(l)
+			arrived.offer(&l)
 		}
 		if branch.touches(ctx, entry.Code) {
-			touched.offer(l)
+			touched.offer(&l)
 		}
 	}
 	overview.Pages = takeTurns(touched.best(), arrived.best(), latest.best(), linked.best())
@@ -118,11 +119,11 @@ type shortlist struct {
 	worst *Listed // of the last full list
 }
 
-func (s *shortlist) offer(l Listed) {
-	if s.worst != nil && s.order(&l, s.worst) > 0 {
+func (s *shortlist) offer(l *Listed) {
+	if s.worst != nil && s.order(l, s.worst) > 0 {
 		return
 	}
-	if s.pages = append(s.pages, &l); len(s.pages) == 2*indexPages {
+	if s.pages = append(s.pages, new(*l)); len(s.pages) == 2*indexPages {
 		s.worst = s.best()[indexPages-1]
 	}
 }
