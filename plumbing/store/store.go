@@ -5,6 +5,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -88,10 +89,12 @@ func appendSettings(path string) error {
 	if err != nil {
 		return err
 	}
+	// `git init` sets this one, and would fail next time on finding it twice.
+	config = bytes.Replace(config, []byte("filemode = true"), []byte("filemode = false"), 1)
 	for _, s := range workspace.StoreSettings {
 		section, name, _ := strings.Cut(s.Key, ".")
-		if entry := fmt.Sprintf("[%s]\n\t%s = %s\n", section, name, s.Value); !strings.Contains(string(config), entry) {
-			config = append(config, entry...)
+		if line := fmt.Sprintf("\t%s = %s\n", name, s.Value); !bytes.Contains(config, []byte(line)) {
+			config = fmt.Appendf(config, "[%s]\n%s", section, line)
 		}
 	}
 	return atomicfile.Write(path, config, 0o644)
