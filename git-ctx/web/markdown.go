@@ -40,7 +40,11 @@ type linker func(markdown.Link) string
 // page, a heading, the web or a mailbox, or else nowhere. idPrefix keeps the
 // headings of several bodies, and our own elements, apart.
 func renderProse(body, idPrefix string, follow linker) (prose, error) {
-	source := []byte(markdown.StripComments(body))
+	body = markdown.StripComments(body)
+	if tooIntricate(body) {
+		return prose{HTML: template.HTML("<pre>" + html.EscapeString(body) + "</pre>")}, nil
+	}
+	source := []byte(body)
 	converter := goldmark.New(
 		goldmark.WithParser(parser.NewParser(
 			parser.WithBlockParsers(slices.DeleteFunc(markdown.BlockParsers(), is(parser.NewHTMLBlockParser()))...),
@@ -60,6 +64,26 @@ func renderProse(body, idPrefix string, follow linker) (prose, error) {
 	var out strings.Builder
 	err := converter.Renderer().Render(&out, source, document)
 	return prose{HTML: template.HTML(out.String()), Outline: outline}, err
+}
+
+// tooIntricate spots text that would take goldmark more than a second or so. Within
+// a block, each mark can cost a pass over the block, and each row is filled up
+// with as many cells as the widest has.
+func tooIntricate(body string) bool {
+	const budget, perCell = 2e9, 5000
+	var cost, marks, size, lines, columns float64
+	for line := range strings.Lines(body + "\n\n") {
+		if strings.TrimSpace(line) == "" {
+			cost += marks*size + perCell*columns*lines
+			marks, size, lines, columns = 0, 0, 0, 0
+			continue
+		}
+		for _, mark := range []string{"[", "*", "_", "~", "`"} {
+			marks += float64(strings.Count(line, mark))
+		}
+		size, lines, columns = size+float64(len(line)), lines+1, max(columns, float64(strings.Count(line, "|")))
+	}
+	return cost > budget
 }
 
 func is[T comparable](value T) func(util.PrioritizedValue) bool {

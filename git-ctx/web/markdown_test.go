@@ -39,3 +39,12 @@ func TestProse(t *testing.T) {
 		}
 	}
 }
+
+func TestTextThatWouldTakeMinutesIsShownAsItIs(t *testing.T) {
+	wideTable := strings.Repeat("|a", 2000) + "\n" + strings.Repeat("|-", 2000) + "\n" + strings.Repeat("a\n", 100_000)
+	for _, body := range []string{strings.Repeat("[a](", 1<<18), strings.Repeat("*a_ ", 1<<18), wideTable} {
+		if got, err := renderProse("<b>"+body, bodyIDs, knownPage); err != nil || !strings.HasPrefix(string(got.HTML), "<pre>&lt;b&gt;") {
+			t.Errorf("%.20q gives %.40q, %v", body, got.HTML, err)
+		}
+	}
+}
