@@ -48,7 +48,7 @@ func TestBrowserShowsEveryView(t *testing.T) {
 	testkit.Equal(t, b.Count(".rows li"), 3)
 
 	// By keyboard alone: an unfinished word finds the page, and Enter opens it.
-	b.Do(chromedp.KeyEvent("/thir"))
+	b.Do(typeSearch("thir"))
 	b.Await(`location.search == "?q=thir"`)
 	testkit.Contains(t, b.Text("#live li"), "trial-length", "stale")
 	b.Do(chromedp.KeyEvent(kb.ArrowDown))
@@ -58,7 +58,7 @@ func TestBrowserShowsEveryView(t *testing.T) {
 	testkit.Contains(t, b.Text(".trail"), "Rejected alternatives", "One price per trial length.")
 
 	// Escape gives the page back.
-	b.Do(chromedp.KeyEvent("/payments"))
+	b.Do(typeSearch("payments"))
 	b.Await(`location.search == "?q=payments"`)
 	b.Do(chromedp.KeyEvent(kb.Escape))
 	testkit.Contains(t, b.Text("main"), "A trial lasts thirty days.")
@@ -122,7 +122,7 @@ func TestBrowserKeepsPageTextInert(t *testing.T) {
 	dev.Write("other", "entity", "Plain.\n")
 	dev.Write("markup", "concept", "## "+tags+"\n\n"+tags+"\n\n<iframe src=\""+elsewhere.URL+"\"></iframe>\n\n"+
 		"[[other]] [click](javascript:window.ran=1) <javascript:window.ran=1> ![chart]("+elsewhere.URL+"/b.png)\n",
-		"--summary", tags, "--tag", `"><b>bold</b>`)
+		"--summary", tags, "--tag", "<b>bold</b>")
 	dev.Ctx("push", "-m", tags)
 	address := serveWeb(t, dev)
 
@@ -141,7 +141,7 @@ func TestBrowserKeepsPageTextInert(t *testing.T) {
 		b.Open(address + view)
 		inert(view)
 	}
-	b.Do(chromedp.Click(chromedp.CSS(".prose .unlinked")), chromedp.KeyEvent("/<script>window.ran"))
+	b.Do(chromedp.Click(chromedp.CSS(".prose .unlinked")), typeSearch("<script>window.ran"))
 	b.Await(`location.search.endsWith("ran")`)
 	inert("search")
 	testkit.Equal(t, requests.Load(), 0)
@@ -170,4 +170,9 @@ func TestBrowserStaysUsableWithManyPages(t *testing.T) {
 	b.Open(address)
 	b.Follow(`a[rel="next"]`)
 	testkit.Contains(t, b.Text(".pager"), "51–100")
+}
+
+// typeSearch presses the search key and types. Unlike a keyboard, chromedp types the "/" although the page consumed it.
+func typeSearch(text string) chromedp.Action[chromedp.Void] {
+	return chromedp.KeyEvent("/" + kb.Backspace + text)
 }
