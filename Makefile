@@ -54,6 +54,10 @@ test-mcp-ts: build
 demo: build
 	@go run ./scripts/demo -bin bin $(if $(KEEP),-keep)
 
+.PHONY: test-web
+test-web: build
+	CTX_TEST_BIN="$(CURDIR)/bin" go test -count=1 -tags browser -run '^TestBrowser' ./tests
+
 lint:
 	$(GOLANGCI_LINT) run
 

@@ -35,6 +35,7 @@ func billingTeam(t *testing.T) *testkit.Member {
 	priya.Replace(".contexo/wiki/concepts/trial-length.md", "fourteen", "thirty")
 	priya.Ctx("push", "--yes", "-m", "Lengthen the trial")
 	dev.Ctx("pull")
+	testkit.Eventually(t, "the receipt", func() bool { return strings.Contains(team.Git("log", "-p", "--glob=refs/ctx/seen"), "dev@example.com") })
 	dev.Replace("billing/trial.go", "14", "7")
 	dev.Commit("Shorten trials")
 	return dev
@@ -69,11 +70,11 @@ func TestBrowserShowsEveryView(t *testing.T) {
 	b.Follow(".prose a")
 	b.Follow(`.tabs a[href$="evolution"]`)
 	testkit.Contains(t, b.Text(".timeline > li:first-child"), "Lengthen the trial", "priya")
-	testkit.Contains(t, b.Text("details[open] del"), "fourteen")
-	testkit.Contains(t, b.Text("details[open] ins"), "thirty")
+	testkit.Equal(t, b.Text("del mark"), "fourteen ")
+	testkit.Equal(t, b.Text("ins mark"), "thirty ")
 
 	b.Follow(`.top a[href$="activity"]`)
-	testkit.Contains(t, b.Text(".timeline"), "priya pushed", "Lengthen the trial", "dev pushed", "ctx-cli", "trial-length")
+	testkit.Contains(t, b.Text(".timeline"), "priya pushed", "Lengthen the trial", "dev pushed 3 pages", "dev pulled 1 page", "ctx-cli", "trial-length")
 
 	b.Follow(`.top a[href$="graph"]`)
 	testkit.Equal(t, b.Count(".graph circle"), 3)
@@ -84,7 +85,7 @@ func TestBrowserShowsEveryView(t *testing.T) {
 	testkit.Equal(t, testkit.Eval[float64](b, width) < whole, true)
 	testkit.Equal(t, b.Count(".graph line.near"), 1)
 	b.Load(chromedp.KeyEvent(kb.Enter))
-	testkit.Equal(t, b.Text(".graph .focus text"), "stripe")
+	testkit.Contains(t, b.Text(".graph .focus title"), "stripe")
 	b.Follow(".graph .focus circle")
 	testkit.Contains(t, b.Text(".prose"), "Takes the payments.")
 

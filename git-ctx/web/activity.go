@@ -1,22 +1,26 @@
 package web
 
 import (
+	"context"
 	"net/http"
+	"time"
 
+	"gitctx/plumbing/activity"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/timeline"
 )
 
 const (
-	eventsPerScreen = 40
+	eventsPerScreen = 60
 	pagesPerEvent   = 8
 )
 
+// event is a pull, or the commits of one push.
 type event struct {
-	timeline.Commit
-	Pages     []page.Ref
-	MorePages int
+	activity.Event
+	Named []page.Ref
 }
+
+func (e event) Unnamed() int { return e.Pages - len(e.Named) }
 
 type activityData struct {
 	Events []event
@@ -24,19 +28,51 @@ type activityData struct {
 }
 
 func (s *server) activity(r *http.Request) (view, error) {
+	select {
+	case s.activityRead <- struct{}{}:
+	default:
+	}
 	// One beyond the screen shows whether there is more.
-	entries, err := timeline.Log(r.Context(), s.Project, "", skipOf(r.URL.Query())+eventsPerScreen+1)
+	events, err := activity.List(r.Context(), s.Project, skipOf(r.URL.Query())+eventsPerScreen+1)
 	var d activityData
-	entries, d.Pager = screenOf(r.URL, eventsPerScreen, entries)
+	events, d.Pager = screenOf(r.URL, eventsPerScreen, events)
 	d.Pager.Total = 0
-	for _, entry := range entries {
-		e := event{Commit: entry.Commit, MorePages: max(len(entry.Paths)-pagesPerEvent, 0)}
-		for _, path := range entry.Paths[:len(entry.Paths)-e.MorePages] {
+	for i, e := range events {
+		if i > 0 && samePush(events[i-1], e) {
+			d.Events[len(d.Events)-1].Pages += e.Pages
+		} else {
+			d.Events = append(d.Events, event{Event: e})
+		}
+		last := &d.Events[len(d.Events)-1]
+		for _, path := range e.Paths[:min(len(e.Paths), pagesPerEvent-len(last.Named))] {
 			if ref, err := page.ParsePath(path); err == nil {
-				e.Pages = append(e.Pages, ref)
+				last.Named = append(last.Named, ref)
 			}
 		}
-		d.Events = append(d.Events, e)
 	}
 	return view{template: "activity", Title: "Activity", Section: "activity", Data: d}, err
+}
+
+// samePush tells the commits of one push, which has one for each page.
+func samePush(a, b activity.Event) bool {
+	return a.Kind == activity.Push && b.Kind == activity.Push &&
+		a.Email == b.Email && a.Client == b.Client && a.Message == b.Message && a.Time.Sub(b.Time) <= time.Second
+}
+
+// refreshActivity fetches now, and again, a minute later at the soonest, if someone
+// has looked since. No view waits for it.
+func (s *server) refreshActivity(ctx context.Context) {
+	for {
+		_ = activity.Fetch(ctx, s.Project) // offline, the view shows what was last fetched
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(time.Minute):
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-s.activityRead:
+		}
+	}
 }

@@ -1,19 +1,17 @@
 package web
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"net/http"
 	"slices"
 
 	"gitctx/plumbing/anchor"
 	"gitctx/plumbing/browse"
 	"gitctx/plumbing/catalog"
-	"gitctx/plumbing/fault"
 	"gitctx/plumbing/markdown"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/project"
+	"gitctx/plumbing/reading"
+	"gitctx/plumbing/teamsync"
 )
 
 const (
@@ -42,14 +40,13 @@ type source struct {
 }
 
 type pageData struct {
+	*reading.Reading
 	Masthead            masthead
-	Page                *page.Page
+	ByAgent             bool
 	Prose               prose
-	Anchors, Stale      []anchor.Verdict
+	Stale               []anchor.Verdict
 	Trail               []source
 	Related, Supersedes []mention
-	Successors          []page.Ref
-	Backlinks           []page.Ref
 	MoreBacklinks       int
 }
 
@@ -67,10 +64,11 @@ func (s *server) page(r *http.Request) (view, error) {
 	if err != nil {
 		return view{}, err
 	}
-	d := pageData{Masthead: masthead{ref, "page"}}
-	if d.Page, err = s.read(ref); err != nil {
+	read, err := reading.Read(ctx, s.Project, reading.Request{Slug: ref.Slug, Type: ref.Type})
+	if err != nil {
 		return view{}, err
 	}
+	d := pageData{Reading: read, Masthead: masthead{ref, "page"}, ByAgent: read.Page.Agent != "" && read.Page.Agent != teamsync.HumanAgent}
 	library, err := browse.Open(ctx, s.Catalog)
 	if err != nil {
 		return view{}, err
@@ -82,28 +80,11 @@ func (s *server) page(r *http.Request) (view, error) {
 		return view{}, err
 	}
 	d.Related, d.Supersedes = mentions(d.Page.Related, library), mentions(d.Page.Supersedes, library)
-
-	if d.Anchors, err = anchor.Explain(ctx, s.Workspace, d.Page.Code); err != nil {
-		return view{}, err
-	}
 	d.Stale = slices.DeleteFunc(slices.Clone(d.Anchors), func(v anchor.Verdict) bool { return !v.State.Stale() })
-
-	near, err := s.Catalog.Neighbours(ctx, ref)
-	d.Successors, d.Backlinks = near.Successors, near.Backlinks
 	if len(d.Backlinks) > backlinksShown && !r.URL.Query().Has("backlinks") {
 		d.Backlinks, d.MoreBacklinks = d.Backlinks[:backlinksShown], len(d.Backlinks)-backlinksShown
 	}
-	return view{template: "page", Title: string(ref.Slug), Section: "pages", Data: d}, err
-}
-
-func (s *server) read(ref page.Ref) (*page.Page, error) {
-	data, err := s.Files.Read(ref)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.New(fault.Failed, "search for it, or see `git ctx history "+string(ref.Slug)+"`", "%w %s", project.ErrNoPage, ref.Path())
-	} else if err != nil {
-		return nil, err
-	}
-	return page.Parse(ref, data)
+	return view{template: "page", Title: string(ref.Slug), Section: "pages", Data: d}, nil
 }
 
 func (s *server) proseOf(p *page.Page, idPrefix string, library *browse.Library) (prose, error) {
@@ -125,7 +106,11 @@ func (s *server) trailOf(p *page.Page, library *browse.Library) ([]source, error
 			}
 		}
 		if step.Entry != nil && i < sourcesInFull {
-			from, err := s.read(step.Entry.Ref)
+			data, err := s.Files.Read(step.Entry.Ref)
+			if err != nil {
+				return nil, err
+			}
+			from, err := page.Parse(step.Entry.Ref, data)
 			if err != nil {
 				return nil, err
 			}

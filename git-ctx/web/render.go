@@ -37,15 +37,16 @@ type templates map[string]*template.Template
 
 func parseTemplates(u urls) (templates, error) {
 	shared, err := template.New("frame.html").Funcs(template.FuncMap{
-		"url":      u.url,
-		"pageURL":  u.pageURL,
-		"heading":  catalog.Heading,
-		"shorten":  markdown.Shorten,
-		"anchor":   report.Anchor,
-		"count":    count,
-		"day":      func(t time.Time) string { return t.Local().Format("2 Jan 2006") },
-		"minute":   func(t time.Time) string { return t.Local().Format("2 Jan 2006, 15:04") },
-		"fragment": func(heading string) string { return bodyIDs + headingID(markdown.Plain(heading)) },
+		"url":       u.url,
+		"pageURL":   u.pageURL,
+		"heading":   catalog.Heading,
+		"shorten":   markdown.Shorten,
+		"anchor":    report.Anchor,
+		"diffLines": diffLines,
+		"count":     count,
+		"day":       func(t time.Time) string { return t.Local().Format("2 Jan 2006") },
+		"minute":    func(t time.Time) string { return t.Local().Format("2 Jan 2006, 15:04") },
+		"fragment":  func(heading string) string { return bodyIDs + headingID(markdown.Plain(heading)) },
 	}).ParseFS(files, "templates/shared/*.html")
 	if err != nil {
 		return nil, err

@@ -8,17 +8,18 @@ import (
 	"unicode"
 
 	"gitctx/plumbing/catalog"
+	"gitctx/plumbing/markdown"
+	"gitctx/plumbing/reading"
 )
 
 const hitsShown = 30
 
 type hit struct {
-	Row     row
-	Section string
-	Snippet []piece
+	reading.Hit
+	Pieces []piece // of the snippet
 }
 
-// piece is a stretch of a snippet; a marked one is a word of the query.
+// piece is a stretch of text, which may be marked.
 type piece struct {
 	Text   string
 	Marked bool
@@ -34,20 +35,16 @@ func (s *server) search(r *http.Request) (view, error) {
 	if strings.TrimSpace(text) == "" {
 		return s.pages(r)
 	}
-	found, err := s.Catalog.Search(r.Context(), catalog.Query{Text: text, Limit: hitsShown + 1, Unfinished: !strings.HasSuffix(text, " ")})
+	found, err := reading.Search(r.Context(), s.Project, catalog.Query{Text: text, Limit: hitsShown + 1, Unfinished: !strings.HasSuffix(text, " ")})
 	if err != nil {
 		return view{}, err
 	}
 	d := searchData{More: len(found) > hitsShown}
-	var entries []catalog.Entry
-	for _, h := range found[:min(len(found), hitsShown)] {
-		entries = append(entries, h.Entry)
-	}
 	words := wordsOf(text)
-	for i, row := range s.rows(r.Context(), entries) {
-		h := hit{Row: row, Section: found[i].Section}
-		if found[i].Snippet != row.Summary {
-			h.Snippet = mark(found[i].Snippet, words)
+	for _, one := range found[:min(len(found), hitsShown)] {
+		h := hit{Hit: one}
+		if snippet := markdown.Plain(strings.TrimPrefix(h.Snippet, "- ")); snippet != "" && snippet != h.Summary {
+			h.Pieces = mark(snippet, words)
 		}
 		d.Hits = append(d.Hits, h)
 	}

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 
 	"gitctx/plumbing/fault"
@@ -24,7 +25,8 @@ var files embed.FS
 type server struct {
 	*project.Project
 	urls
-	templates templates
+	templates    templates
+	activityRead chan struct{}
 }
 
 // Serve answers on 127.0.0.1 until ctx ends, and tells ready its address. Port 0 is any free one.
@@ -38,14 +40,20 @@ func Serve(ctx context.Context, p *project.Project, port uint16, ready func(addr
 	defer p.Files.Close()
 
 	token := rand.Text()
-	s := &server{Project: p, urls: urls{root: "/" + token}}
+	s := &server{Project: p, urls: urls{root: "/" + token}, activityRead: make(chan struct{}, 1)}
 	if s.templates, err = parseTemplates(s.urls); err != nil {
 		return err
 	}
 	httpServer := &http.Server{Handler: guard(token, s.routes()), ReadHeaderTimeout: 10 * time.Second}
 	defer context.AfterFunc(ctx, func() { _ = httpServer.Close() })()
 
-	go s.warmSearch(ctx)
+	ctx, stop := context.WithCancel(ctx)
+	var chores sync.WaitGroup
+	defer chores.Wait() // so that no git process outlives us
+	defer stop()
+	chores.Go(func() { s.warmSearch(ctx) })
+	chores.Go(func() { s.refreshActivity(ctx) })
+
 	ready("http://" + listener.Addr().String() + s.root + "/")
 	if err := httpServer.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err

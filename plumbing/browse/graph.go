@@ -77,13 +77,18 @@ func Hubs(links []catalog.Link, limit int) Graph {
 }
 
 // Around is the graph of the pages within two links of centre, the nearest first.
+// It does not lead on through a table of contents, whose pages have little in common.
 func Around(links []catalog.Link, centre page.Ref, limit int) Graph {
+	const tableOfContents = 25 // links
 	near := neighboursOf(links)
 	reached := []page.Ref{centre}
 	seen := map[page.Ref]bool{centre: true}
 	for ring, distance := reached, 0; distance < 2; distance++ {
 		var next []page.Ref
 		for _, from := range ring {
+			if from != centre && len(near[from]) > tableOfContents {
+				continue
+			}
 			for _, ref := range near[from] {
 				if !seen[ref] {
 					seen[ref] = true

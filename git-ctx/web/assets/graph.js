@@ -4,20 +4,26 @@ const frame = svg.viewBox.baseVal;
 const whole = { x: frame.x, y: frame.y, width: frame.width, height: frame.height };
 const nodes = [...svg.querySelectorAll("a")];
 const edges = [...svg.querySelectorAll("line")];
+const labels = [...svg.querySelectorAll("text")];
 const unit = () => 1 / svg.getScreenCTM().a;
+const overlap = (a, b) => Math.abs(a.x - b.x) < a.halfWidth + b.halfWidth && Math.abs(a.y - b.y) < a.halfHeight + b.halfHeight;
+const dots = [...svg.querySelectorAll("circle")].map(({ cx, cy, r }) => (
+  { x: cx.baseVal.value, y: cy.baseVal.value, halfWidth: r.baseVal.value, halfHeight: r.baseVal.value / 2 }
+));
+const leading = 6; // the first labels show even where they cover a dot
 
-// Labels keep their size on screen; where two would collide, the more linked page (the earlier node) keeps its own.
-function placeLabels() {
+// Labels keep their size on screen. One that would cover a dot, or the label of a more important page, waits for a closer look.
+function placeLabels(wanted = () => true) {
   const size = unit();
   svg.style.setProperty("--unit", size);
-  const taken = [];
-  for (const node of nodes) {
-    const text = node.querySelector("text");
-    const label = { x: +text.getAttribute("x"), y: +text.getAttribute("y"), half: (text.textContent.length * 3.2 + 6) * size };
-    const crowded = taken.some((other) => Math.abs(other.x - label.x) < other.half + label.half && Math.abs(other.y - label.y) < 22 * size);
-    node.classList.toggle("crowded", crowded);
-    if (!crowded) taken.push(label);
-  }
+  const shown = [];
+  labels.forEach((label, i) => {
+    const box = { x: dots[i].x, y: label.getAttribute("y") - 4 * size, halfWidth: (label.textContent.length * 3.2 + 4) * size, halfHeight: 7 * size };
+    const fits = wanted(i) && !shown.some((other) => overlap(box, other))
+      && (shown.length < leading || !dots.some((dot, j) => j !== i && wanted(j) && overlap(box, dot)));
+    label.classList.toggle("crowded", !fits);
+    if (fits) shown.push(box);
+  });
 }
 
 function zoom(factor, at = { x: frame.x + frame.width / 2, y: frame.y + frame.height / 2 }) {
@@ -46,6 +52,8 @@ function trace(event) {
   }
   nodes.forEach((node, i) => node.classList.toggle("near", near.has(i)));
   svg.classList.toggle("tracing", index >= 0);
+  placeLabels((i) => index < 0 || near.has(i));
+  labels[index]?.classList.remove("crowded");
 }
 
 const keys = {
