@@ -11,7 +11,7 @@ override PREFIX := $(if $(filter ~/%,$(firstword $(PREFIX))),$(HOME)$(patsubst ~
 MANUAL := share/man/man1/git-ctx.1
 BASH_COMPLETION := share/bash-completion/completions/git-ctx
 ZSH_COMPLETION := share/zsh/site-functions/_git-ctx
-FISH_COMPLETION := share/fish/vendor_completions.d/git-ctx.fish
+FISH_COMPLETION := share/fish/vendor_conf.d/git-ctx.fish
 COMPLETIONS := $(BASH_COMPLETION) $(ZSH_COMPLETION) $(FISH_COMPLETION)
 
 .PHONY: completions uninstall archives docs docs-check

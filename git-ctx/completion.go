@@ -21,12 +21,18 @@ _git_ctx() {
 }
 `
 
+// fish should hand `git ctx` to the completion of git-ctx by itself, but 3.6.0 does not.
+// The script therefore goes in conf.d, which fish reads without being asked.
+const fishAfterGit = `
+complete -c git -f -n '__fish_git_using_command ctx' -a '(__fish_git_complete_custom_command ctx)'
+`
+
 func completionCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:       "completion bash|zsh|fish",
 		Short:     "Print a shell's completion script",
 		Long:      "Print a shell's completion script. `make install` and the release archives already put these in place.",
-		Example:   "  git ctx completion fish > ~/.config/fish/completions/git-ctx.fish",
+		Example:   "  git ctx completion fish > ~/.config/fish/conf.d/git-ctx.fish",
 		Args:      cobra.MatchAll(cobra.ExactArgs(1), cobra.OnlyValidArgs),
 		ValidArgs: []string{"bash", "zsh", "fish"},
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -49,9 +55,8 @@ func completionScript(root *cobra.Command, shell string) (string, error) {
 		err := root.GenZshCompletion(&script)
 		return strings.Replace(script.String(), "${words[1]} __complete", "git-ctx __complete", 1), err
 	default:
-		// fish hands `git ctx` to the completion of git-ctx by itself.
 		err := root.GenFishCompletion(&script, true)
-		return script.String(), err
+		return script.String() + fishAfterGit, err
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"gitctx/plumbing/activity"
 	"gitctx/tests/testkit"
 )
 
@@ -35,7 +37,11 @@ func billingTeam(t *testing.T) *testkit.Member {
 	priya.Replace(".contexo/wiki/concepts/trial-length.md", "fourteen", "thirty")
 	priya.Ctx("push", "--yes", "-m", "Lengthen the trial")
 	dev.Ctx("pull")
-	testkit.Eventually(t, "the receipt", func() bool { return strings.Contains(team.Git("log", "-p", "--glob=refs/ctx/seen"), "dev@example.com") })
+	testkit.Eventually(t, "the receipt", func() bool {
+		return slices.ContainsFunc(testkit.JSON[[]activity.Event](dev, "activity"), func(e activity.Event) bool {
+			return e.Kind == activity.Pull && e.Author == "dev"
+		})
+	})
 	dev.Replace("billing/trial.go", "14", "7")
 	dev.Commit("Shorten trials")
 	return dev
