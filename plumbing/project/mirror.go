@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"hash/crc32"
@@ -111,5 +112,5 @@ func (p *Project) writeIndex() error {
 		return err
 	}
 	defer view.Close()
-	return view.WriteIndex(files)
+	return cmp.Or(view.WriteIndex(files), view.UnpackHead())
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"compress/zlib"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/plumbing/object"
 	"github.com/go-git/go-git/v5/storage/filesystem"
+	gitsync "github.com/go-git/go-git/v5/utils/sync"
 
 	"gitctx/plumbing/fault"
 	"gitctx/plumbing/page"
@@ -23,8 +25,9 @@ import (
 // goroutine: go-git's storage is not safe to share, and goes stale when the
 // git program packs or fetches.
 type Objects struct {
-	store   *Store
-	storage *filesystem.Storage
+	store      *Store
+	storage    *filesystem.Storage
+	hasWritten bool
 }
 
 // Objects opens the object database. Close it.
@@ -187,6 +190,18 @@ func (o *Objects) write(encode func(plumbing.EncodedObject) error) (plumbing.Has
 	encoded := o.storage.NewEncodedObject()
 	if err := encode(encoded); err != nil {
 		return plumbing.ZeroHash, err
+	}
+	return o.put(encoded)
+}
+
+func (o *Objects) put(encoded plumbing.EncodedObject) (plumbing.Hash, error) {
+	if !o.hasWritten {
+		// Loose objects are stored uncompressed: a folder's tree is mostly hashes,
+		// and takes longer to deflate than the rest of a commit. go-git has no
+		// setting for that, but takes its compressors from this pool.
+		plain, _ := zlib.NewWriterLevel(nil, zlib.NoCompression)
+		gitsync.PutZlibWriter(plain)
+		o.hasWritten = true
 	}
 	hash, err := o.storage.SetEncodedObject(encoded)
 	if err != nil {

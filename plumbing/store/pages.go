@@ -42,7 +42,7 @@ func (p *Pages) folder(kind page.Type) (*tree, error) {
 	if t := p.folders[kind]; t != nil {
 		return t, nil
 	}
-	hash, err := p.objects.folderHash(p.root, kind)
+	hash, err := p.objects.folderHash(p.root, kind.Dir())
 	if err != nil {
 		return nil, err
 	}
@@ -121,11 +121,11 @@ func gather[T any](p *Pages, pick func(*tree) []T) ([]T, error) {
 // It reads only the folders that differ.
 func (p *Pages) Since(earlier *Pages) (changes []Change, strays []worktree.Stray, err error) {
 	for _, kind := range page.TypesByFolder {
-		oldHash, err := p.objects.folderHash(earlier.root, kind)
+		oldHash, err := p.objects.folderHash(earlier.root, kind.Dir())
 		if err != nil {
 			return nil, nil, err
 		}
-		if newHash, err := p.objects.folderHash(p.root, kind); err == nil && newHash == oldHash {
+		if newHash, err := p.objects.folderHash(p.root, kind.Dir()); err == nil && newHash == oldHash {
 			continue
 		}
 		old, err := earlier.folder(kind)

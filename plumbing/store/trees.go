@@ -9,7 +9,6 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/object"
 
-	"gitctx/plumbing/page"
 	"gitctx/plumbing/worktree"
 )
 
@@ -93,10 +92,10 @@ func (o *Objects) RootTree(commit plumbing.Hash) (plumbing.Hash, error) {
 	return c.TreeHash, nil
 }
 
-// folderHash finds a page folder below a root tree.
-func (o *Objects) folderHash(root plumbing.Hash, kind page.Type) (plumbing.Hash, error) {
+// folderHash finds a folder below a root tree.
+func (o *Objects) folderHash(root plumbing.Hash, dir string) (plumbing.Hash, error) {
 	hash, path := root, ""
-	for name := range strings.SplitSeq(kind.Dir(), "/") {
+	for name := range strings.SplitSeq(dir, "/") {
 		t, err := o.tree(path, hash)
 		if err != nil {
 			return plumbing.ZeroHash, err

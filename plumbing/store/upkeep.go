@@ -4,12 +4,17 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"gitctx/plumbing/page"
 )
 
 // Loose objects spread evenly over 256 folders, so two of them tell the total.
 // Each push leaves a whole page folder's tree, so pack sooner than git would.
 const (
-	mostSampledObjects = 16
+	mostSampledObjects = 12
 	mostPackFiles      = 100
 )
 
@@ -37,5 +42,42 @@ func (s *Store) Pack(ctx context.Context) error {
 	}
 	// go-git resolves long delta chains slowly, and one core is enough to borrow.
 	_, err = s.ws.StoreGit().Run(ctx, "-c", "pack.depth=20", "-c", "pack.threads=1", "gc", "--quiet")
-	return err
+	if err != nil {
+		return err
+	}
+	view, err := s.View()
+	if err != nil {
+		return err
+	}
+	defer view.Close()
+	return view.UnpackHead()
+}
+
+// UnpackHead keeps loose copies of the few objects that every command reads, so
+// that most commands never load a pack's index or follow its deltas.
+func (v *View) UnpackHead() error {
+	hashes := []plumbing.Hash{v.ID, v.Head, v.HeadPages.root}
+	for _, kind := range page.Types {
+		top, _, _ := strings.Cut(kind.Dir(), "/")
+		for _, dir := range []string{top, kind.Dir()} {
+			hash, err := v.folderHash(v.HeadPages.root, dir)
+			if err != nil {
+				return err
+			}
+			hashes = append(hashes, hash)
+		}
+	}
+	for _, hash := range hashes {
+		if _, err := v.storage.LooseObjectTime(hash); err == nil || hash.IsZero() {
+			continue
+		}
+		encoded, err := v.read(plumbing.AnyObject, hash)
+		if err == nil {
+			_, err = v.put(encoded)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -18,6 +18,7 @@ var StoreSettings = gitcmd.Settings{
 	{Key: "core.filemode", Value: "false"},
 	{Key: "core.splitindex", Value: "false"},
 	{Key: "core.sparsecheckout", Value: "false"},
+	{Key: "core.loosecompression", Value: "0"},
 	// A reflog would keep purged commits alive.
 	{Key: "core.logallrefupdates", Value: "false"},
 	{Key: "log.showsignature", Value: "false"},

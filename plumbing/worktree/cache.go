@@ -46,8 +46,8 @@ func (f *folder) saveCache() {
 	for i := range f.entries {
 		e := &f.entries[i]
 		data = append(appendRecord(data, e.stat, e.trusted), e.blob[:]...)
-		data = order.AppendUint16(data, uint16(len(e.stem)+len(e.extension)))
-		data = append(append(data, e.stem...), e.extension...)
+		data = order.AppendUint16(data, uint16(len(e.name)))
+		data = append(data, e.name...)
 	}
 	data = order.AppendUint32(data, crc32.Update(cacheSeed, crc32.IEEETable, data))
 	if os.MkdirAll(filepath.Dir(f.cachePath), 0o755) == nil {

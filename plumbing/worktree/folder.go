@@ -36,24 +36,23 @@ func (s Stat) settled(now time.Time) bool {
 
 // entry is one name in a page folder.
 type entry struct {
-	stem, extension string
-	stat            Stat
-	blob            plumbing.Hash
-	trusted         bool   // blob holds for as long as stat does
-	stray           string // why it is no page
-	gone            bool
+	name, stem string
+	stat       Stat
+	blob       plumbing.Hash
+	trusted    bool   // blob holds for as long as stat does
+	stray      string // why it is no page
+	gone       bool
 }
 
 func newEntry(name string) entry {
-	extension := filepath.Ext(name)
-	return entry{stem: strings.TrimSuffix(name, extension), extension: extension}
+	return entry{name: name, stem: strings.TrimSuffix(name, filepath.Ext(name))}
 }
 
 func compareEntries(a, b entry) int {
 	if a.stem != b.stem {
 		return strings.Compare(a.stem, b.stem)
 	}
-	return strings.Compare(a.extension, b.extension)
+	return strings.Compare(a.name, b.name)
 }
 
 // folder is one of the four page folders and what we last saw in it.
@@ -161,23 +160,25 @@ func (f *folder) list(dir *os.File) error {
 	if err != nil {
 		return err
 	}
-	entries := make([]entry, 0, len(names))
+	// Most names are known, and already in order.
+	unmatched := make(map[string]bool, len(names))
 	for _, name := range names {
+		unmatched[name] = true
+	}
+	f.entries = slices.DeleteFunc(f.entries, func(e entry) bool {
+		present := unmatched[e.name]
+		delete(unmatched, e.name)
+		return !present
+	})
+	known := len(f.entries)
+	for name := range unmatched {
 		if !ignored(name) {
-			entries = append(entries, newEntry(name))
+			f.entries = append(f.entries, newEntry(name))
 		}
 	}
-	slices.SortFunc(entries, compareEntries)
-	old := f.entries
-	for i := range entries {
-		for len(old) > 0 && compareEntries(old[0], entries[i]) < 0 {
-			old = old[1:]
-		}
-		if len(old) > 0 && compareEntries(old[0], entries[i]) == 0 {
-			entries[i] = old[0]
-		}
+	if len(f.entries) > known {
+		slices.SortFunc(f.entries, compareEntries)
 	}
-	f.entries = entries
 	return nil
 }
 
@@ -193,13 +194,13 @@ func ignored(name string) bool {
 
 // check brings e up to date, and reports whether it had to read the file.
 func (f *folder) check(dir *os.File, e *entry, now time.Time) bool {
-	name := e.stem + e.extension
+	name := e.name
 	stat, mode, err := statAt(dir, name)
 	if err == nil && e.trusted && stat == e.stat {
 		return false
 	}
 	wasStray := e.stray != ""
-	*e = entry{stem: e.stem, extension: e.extension, stat: stat}
+	*e = entry{name: name, stem: e.stem, stat: stat}
 	var data []byte
 	if err == nil && mode.IsDir() {
 		err = errors.New("a folder: pages count only directly inside " + f.kind.Dir())

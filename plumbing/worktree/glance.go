@@ -15,7 +15,7 @@ func (t *Tree) Glance() {
 		f.loaded, f.known = true, f.listed && len(f.entries) > glanceAbove
 		for _, e := range f.entries {
 			if !e.trusted {
-				f.touched[e.stem+e.extension] = true
+				f.touched[e.name] = true
 			}
 		}
 	}

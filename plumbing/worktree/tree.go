@@ -150,7 +150,7 @@ func (t *Tree) assemble() *Snapshot {
 		for i := range f.entries {
 			e := &f.entries[i]
 			if e.stray != "" {
-				snapshot.Strays = append(snapshot.Strays, Stray{Path: f.kind.Dir() + "/" + e.stem + e.extension, Cause: e.stray})
+				snapshot.Strays = append(snapshot.Strays, Stray{Path: f.kind.Dir() + "/" + e.name, Cause: e.stray})
 				continue
 			}
 			snapshot.Files = append(snapshot.Files, File{Ref: page.Ref{Type: f.kind, Slug: page.Slug(e.stem)}, Blob: e.blob, Stat: e.stat})
