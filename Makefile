@@ -74,6 +74,11 @@ eval: build
 eval-anchors:
 	go run ./scripts/eval-anchors -repo "$(or $(REPO),.)" $(if $(FROM),-from "$(FROM)")
 
+.PHONY: test-long
+test-long:
+	CTX_SEQUENCES=2000 CTX_KILLS=500 CTX_CLIENTS=32 go test ./tests -count=1 -timeout 2h -run 'RandomTeam|Killed|Simultaneous'
+	CTX_TEST_RACE=1 go test ./tests -count=5 -run OneStore
+
 .PHONY: bench
 bench: build
 	go run ./scripts/bench $(FLAGS)
