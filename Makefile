@@ -58,6 +58,11 @@ demo: build
 test-web: build
 	CTX_TEST_BIN="$(CURDIR)/bin" go test -count=1 -tags browser -run '^TestBrowser' ./tests
 
+# Needs OpenSSH's server, and Gitea on PATH or in GITEA.
+.PHONY: test-remotes
+test-remotes:
+	go test -count=1 -tags remotes -run '^Test(RemoteOverSSH|RemoteOnGitea|CommitsAreSigned)' ./tests
+
 lint:
 	$(GOLANGCI_LINT) run
 

@@ -2,6 +2,7 @@ package tests
 
 import (
 	"fmt"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -146,6 +147,9 @@ func TestReceiptsFromOthersAreBoundedAndCleaned(t *testing.T) {
 
 func TestCommitsAreSignedWhenGitSaysSo(t *testing.T) {
 	t.Parallel()
+	if _, err := exec.LookPath("ssh-keygen"); err != nil {
+		t.Skip("needs OpenSSH; `make test-remotes` runs it too")
+	}
 	team := testkit.NewTeam(t)
 	ana := joinUnwired(team, "ana")
 	key := ana.Home + "/key"

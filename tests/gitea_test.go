@@ -79,10 +79,10 @@ func giteaAccess(t *testing.T, g *gitea) {
 
 func giteaReview(t *testing.T, g *gitea) {
 	const repo = "/repos/acme/notes"
-	ana, rita := g.repository("notes", "--ref", "refs/heads/main")
+	ana, rita := g.repository("notes", "--ref", "refs/heads/pages")
 	ana.Write("billing", "concept", reviewedBody)
 	ana.Ctx("push")
-	g.api("POST", repo+"/branch_protections", testkit.Args{"rule_name": "main"})
+	g.api("POST", repo+"/branch_protections", testkit.Args{"rule_name": "pages"})
 	ana.Replace(reviewedFile, "Seven", "1")
 	testkit.Contains(t, ana.Fails(1, "push", "--yes"), "protected branch", "git ctx push --propose")
 
@@ -95,7 +95,7 @@ func giteaReview(t *testing.T, g *gitea) {
 
 		var request struct{ Number int }
 		testkit.Eventually(t, "Gitea opens the pull request", func() bool {
-			status, answer := g.try("POST", repo+"/pulls", testkit.Args{"title": "Trials", "base": "main", "head": strings.Fields(branch)[0]})
+			status, answer := g.try("POST", repo+"/pulls", testkit.Args{"title": "Trials", "base": "pages", "head": strings.Fields(branch)[0]})
 			return status == http.StatusCreated && json.Unmarshal([]byte(answer), &request) == nil
 		})
 		testkit.Eventually(t, "Gitea merges it", func() bool {

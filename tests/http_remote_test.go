@@ -1,8 +1,12 @@
 package tests
 
 import (
+	"encoding/pem"
 	"fmt"
+	"io"
+	"log"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -74,6 +78,33 @@ func TestHTTPRemoteWithACredentialHelper(t *testing.T) {
 	testkit.Lacks(t, ben.Ctx("status")+ben.Ctx("remote")+ben.Ctx("doctor")+ben.ReadFile(".contexo.toml"), httpPassword)
 	server.Stop()
 	testkit.Lacks(t, ben.Fails(1, "pull"), httpPassword)
+}
+
+func TestHTTPRemoteAsksForAPasswordOnATerminal(t *testing.T) {
+	t.Parallel()
+	team := testkit.NewTeam(t)
+	server := team.ServeHTTP()
+	ana := joinAt(team, "ana", server.Remote, "credential.helper", "store --file=.git/passwords")
+	server.Intercept(askForPassword)
+	agent := ana.Agent()
+	testkit.Contains(t, agent.Fails("ctx_pull", nil), "`git ctx pull` in a terminal")
+	ana.Terminal("pull").Expect("Username").Send("ana\n").Expect("Password").Send(httpPassword + "\n").Exits(0)
+	testkit.Contains(t, agent.Call("ctx_pull", nil), "Already up to date")
+}
+
+func TestHTTPRemoteWithAPrivateCertificate(t *testing.T) {
+	t.Parallel()
+	team := testkit.NewTeam(t)
+	server := httptest.NewUnstartedServer(team.ServeHTTP().Config.Handler)
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	server.StartTLS()
+	defer server.Close()
+	ana := joinUnwired(team, "ana")
+	ana.Git("remote", "set-url", "origin", server.URL+"/acme-api.git")
+	testkit.Contains(t, ana.Fails(1, "pull"), "certificate", "`git config http.sslCAInfo FILE`")
+	ana.WriteFile("ca.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
+	ana.Git("config", "http.sslCAInfo", "ca.pem")
+	testkit.Contains(t, ana.Ctx("pull"), "Already up to date")
 }
 
 // drip answers with first, then repeats again for as long as the client listens.

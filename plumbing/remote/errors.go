@@ -61,6 +61,8 @@ func (r *Remote) explain(action string, err error) error {
 		reason, fix = Refused, "pages are stored with SHA-1 and this remote uses SHA-256: choose another with `git ctx remote set URL`"
 	case mentions(err, "stale info", "cannot lock ref", "failed to update ref", "incorrect old value", "reference already exists"):
 		reason, fix = Raced, "run the command again"
+	case mentions(err, "SSL certificate problem", "certificate verification failed"):
+		fix = "tell git to trust the server's certificate: `git config http.sslCAInfo FILE`"
 	case mentions(err, "Host key verification failed"):
 		reason, fix = Denied, "connect once with ssh in a terminal, to accept the server's key"
 	case mentions(err, "could not read Username", "could not read Password", "Authentication failed", "Permission denied (", "error: 401"):

@@ -35,8 +35,10 @@ var passedOn = []string{
 }
 
 // StoreGit runs git on the store for local work.
-func (w *Workspace) StoreGit() gitcmd.Runner {
-	return gitcmd.In(w.Dir).WithEnv("GIT_DIR="+w.GitDir(), "GIT_WORK_TREE="+w.Dir).WithSettings(StoreSettings)
+func (w *Workspace) StoreGit() gitcmd.Runner { return w.storeGitFrom(w.Dir) }
+
+func (w *Workspace) storeGitFrom(dir string) gitcmd.Runner {
+	return gitcmd.In(dir).WithEnv("GIT_DIR="+w.GitDir(), "GIT_WORK_TREE="+w.Dir).WithSettings(StoreSettings)
 }
 
 // StoreGitAsUser is [Workspace.StoreGit] with the host's identity, signing and
@@ -53,5 +55,6 @@ func (w *Workspace) StoreGitAsUser(ctx context.Context, extra ...gitcmd.Setting)
 			settings = append(settings, s)
 		}
 	}
-	return w.StoreGit().WithSettings(append(settings, extra...)), err
+	// A relative path in a setting, such as a key's, starts at the host's top.
+	return w.storeGitFrom(w.Root).WithSettings(append(settings, extra...)), err
 }
