@@ -19,7 +19,7 @@ const (
 
 	// Filters say what is no credential. A hash that pins a page to code is none,
 	// whatever the anchored file is called.
-	pinnedHash = ` || (matchesAny(finding["secret"], ["^[0-9a-f]+$"]) && matchesAny(finding["match"], ["(?:commit|fingerprint):[^0-9a-f]+[0-9a-f]+[^0-9a-f]*$"]))`
+	pinnedHash = ` || (matchesAny(finding["secret"], ["^[0-9a-z]+$"]) && matchesAny(finding["match"], ["(?:commit: \"?[0-9a-f]+|fingerprint: v1[a-z2-7]+)[^0-9A-Za-z]*$"]))`
 	// Nor is a word that stands in for a password, or describes one.
 	standIn = ` || matchesAny(finding["secret"], ["(?i)^(?:[[]redacted .*|pass(?:w(?:or)?d)?|secret|change_?(?:me|it)|example|postgres|required|optional|hashed|hidden|empty|unset|disabled|enabled|unchanged)[.]?$"])`
 )

@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"crypto/sha256"
+	"encoding/base32"
 	"fmt"
 	"maps"
 	"slices"
@@ -119,7 +120,8 @@ func TestOurFrontmatterNeverAlarms(t *testing.T) {
 	}
 	// Each rule's keyword is the page's subject in turn, as in a page about that vendor.
 	for _, word := range slices.Sorted(maps.Keys(cfg.Keywords)) {
-		hash := fmt.Sprintf("%x", sha256.Sum256([]byte(word)))
+		sum := sha256.Sum256([]byte(word))
+		hash, pin := fmt.Sprintf("%x", sum), "v1"+strings.ToLower(base32.StdEncoding.EncodeToString(sum[:]))
 		text := fmt.Sprintf(`---
 slug: rotation-2026-%[1]s
 author: dev-4f9a2c71b
@@ -134,7 +136,7 @@ code:
     commit: %[4]s
     fingerprint: %[5]s
 ---
-`, word, hash[:40], hash[:16], hash[:32], hash)
+`, word, hash[:40], pin[:41], hash, pin[:40])
 		if got := scan(t, text); len(got) > 0 {
 			t.Errorf("a page about %q: %v", word, got)
 		}
