@@ -5,6 +5,7 @@ import (
 
 	"github.com/betterleaks/betterleaks/config"
 	"github.com/betterleaks/betterleaks/regexp"
+	"github.com/pelletier/go-toml/v2"
 )
 
 const (
@@ -40,9 +41,7 @@ func loadRules() (*config.Config, error) {
 	for id, rule := range cfg.Rules {
 		rule.ValidateExpr = "" // would send the credential to its issuer
 		if rule.Regex != nil {
-			if pattern, ok := strings.CutSuffix(rule.Regex.String(), codeEnding); ok {
-				rule.Regex = regexp.MustCompile(pattern + proseEnding)
-			}
+			rule.Regex = regexp.MustCompile(forProse(rule.Regex.String()))
 		}
 		switch id {
 		case "aws-access-token", "azure-storage-account-key":
@@ -68,6 +67,35 @@ func loadRules() (*config.Config, error) {
 		}
 	}
 	return cfg, nil
+}
+
+func forProse(pattern string) string {
+	if start, ok := strings.CutSuffix(pattern, codeEnding); ok {
+		return start + proseEnding
+	}
+	return pattern
+}
+
+// outline is as much of a rule as the screen needs.
+type outline struct {
+	ID, Regex, Path string
+	Keywords        []string
+	SkipReport      bool
+}
+
+// loadOutlines reads the rules of [loadRules] in a fraction of its time, as it parses no pattern.
+func loadOutlines() ([]outline, error) {
+	var file struct{ Rules []outline }
+	if err := toml.Unmarshal([]byte(config.DefaultConfig), &file); err != nil {
+		return nil, err
+	}
+	for i, rule := range file.Rules {
+		file.Rules[i].Regex = forProse(rule.Regex)
+	}
+	for _, rule := range ownRules() {
+		file.Rules = append(file.Rules, outline{ID: rule.RuleID, Regex: rule.Regex.String(), Keywords: rule.Keywords})
+	}
+	return file.Rules, nil
 }
 
 // ownRules cover what notes and transcripts hold more often than source code does.

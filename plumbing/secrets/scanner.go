@@ -33,41 +33,35 @@ type leak struct {
 	start, end int
 }
 
-type scanner struct {
-	screen   *screen
-	detector func() *detect.Detector
-}
-
-var load = sync.OnceValues(func() (*scanner, error) {
+var loadDetector = sync.OnceValues(func() (*detect.Detector, error) {
 	logging.Logger = zerolog.Nop()
 	rules, err := loadRules()
 	if err != nil {
-		return nil, fmt.Errorf("load the secret scanner's rules: %w", err)
+		return nil, err
 	}
-	return &scanner{
-		screen: newScreen(rules),
-		detector: sync.OnceValue(func() *detect.Detector {
-			d := detect.NewDetectorContext(context.Background(), rules, detect.ValidationOptions{Enabled: false})
-			d.IgnoreGitleaksAllow = true
-			return d
-		}),
-	}, nil
+	d := detect.NewDetectorContext(context.Background(), rules, detect.ValidationOptions{Enabled: false})
+	d.IgnoreGitleaksAllow = true
+	return d, nil
 })
 
 // findLeaks returns the credentials in text by position, each once.
 func findLeaks(text string) ([]leak, error) {
-	s, err := load()
+	screen, err := loadScreen()
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("load the secret scanner's rules: %w", err)
 	}
 	var leaks []leak
 	for core := 0; core < len(text); core += windowCore {
 		from := max(core-windowBefore, 0)
 		window := text[from:min(core+windowCore+windowAfter, len(text))]
-		if !s.screen.suspects(window) {
+		if !screen.suspects(window) {
 			continue
 		}
-		for _, l := range s.detect(window) {
+		detector, err := loadDetector()
+		if err != nil {
+			return nil, fmt.Errorf("load the secret scanner: %w", err)
+		}
+		for _, l := range leaksIn(detector, window) {
 			l.start, l.end = l.start+from, l.end+from
 			if l.start >= core && l.start < core+windowCore {
 				leaks = append(leaks, l)
@@ -95,7 +89,7 @@ func dropNested(sorted []leak) []leak {
 	return kept
 }
 
-func (s *scanner) detect(text string) []leak {
+func leaksIn(detector *detect.Detector, text string) []leak {
 	lineStarts := []int{0}
 	for line := range strings.Lines(text) {
 		lineStarts = append(lineStarts, lineStarts[len(lineStarts)-1]+len(line))
@@ -107,7 +101,7 @@ func (s *scanner) detect(text string) []leak {
 		start += max(strings.Index(text[start:], match), 0) + max(strings.LastIndex(match, secret), 0)
 		leaks = append(leaks, leak{rule: rule, start: start, end: min(start+len(secret), len(text))})
 	}
-	for _, f := range s.detector().DetectString(text) {
+	for _, f := range detector.DetectString(text) {
 		add(f.RuleID, f.StartLine, f.StartColumn, f.Match, f.Secret)
 		for _, set := range f.ComponentSets {
 			for _, c := range set.Components {

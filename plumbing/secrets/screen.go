@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"sync"
-
-	"github.com/betterleaks/betterleaks/config"
 )
 
 // screen clears text in which no rule can match. It errs only towards
@@ -31,17 +29,19 @@ func prefixHash(s string) uint32 {
 	return (uint32(s[0]) | uint32(s[1])<<8 | uint32(s[2])<<16) * 0x9E3779B1 >> (32 - prefixBits)
 }
 
-func newScreen(cfg *config.Config) *screen {
+var loadScreen = sync.OnceValues(func() (*screen, error) {
+	rules, err := loadOutlines()
 	s := &screen{}
-	for id, rule := range cfg.Rules {
-		if rule.Path != nil || rule.SkipReport {
+	for _, rule := range rules {
+		if rule.Path != "" || rule.SkipReport {
 			continue // never reported on its own for text without a file name
 		}
-		pattern := rule.Regex.String()
-		if id == genericRule {
+		pattern := rule.Regex
+		if rule.ID == genericRule {
 			pattern = narrowGeneric(pattern)
 		}
 		for _, text := range rule.Keywords {
+			text = strings.ToLower(text)
 			k := keyword{text: text, pattern: len(s.patterns)}
 			if len(text) < prefixLen {
 				s.short = append(s.short, k)
@@ -51,8 +51,8 @@ func newScreen(cfg *config.Config) *screen {
 		}
 		s.patterns = append(s.patterns, sync.OnceValue(func() *automaton { return newAutomaton(pattern) }))
 	}
-	return s
-}
+	return s, err
+})
 
 // narrowGeneric folds two tests of the generic rule's filter into its pattern,
 // which alone matches plain prose ("the key, unfortunately, ..."): the value

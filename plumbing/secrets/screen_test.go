@@ -51,12 +51,16 @@ func example(rng *rand.Rand, re *syntax.Regexp) string {
 // The screen is only a short cut: text drawn from each rule's own pattern must
 // get past it whenever the detector alone would report something.
 func TestScreenHidesNothingFromTheDetector(t *testing.T) {
-	s, err := load()
+	screen, err := loadScreen()
+	if err != nil {
+		t.Fatal(err)
+	}
+	detector, err := loadDetector()
 	if err != nil {
 		t.Fatal(err)
 	}
 	rng := rand.New(rand.NewPCG(1, 2))
-	cfg := s.detector().Config
+	cfg := detector.Config
 	asciiLetters := strings.NewReplacer("\u017F", "s", "\u212A", "k") // (?i) adds these to a-z
 	reported := 0
 	for _, id := range cfg.OrderedRules {
@@ -74,11 +78,11 @@ func TestScreenHidesNothingFromTheDetector(t *testing.T) {
 		}
 		for range rounds {
 			text := rule.Keywords[0] + "\n" + asciiLetters.Replace(example(rng, shape))
-			if len(s.detect(text)) == 0 {
+			if len(leaksIn(detector, text)) == 0 {
 				continue
 			}
 			reported++
-			if !s.screen.suspects(text) {
+			if !screen.suspects(text) {
 				t.Errorf("%s: the screen clears %q", id, text)
 			}
 		}
@@ -89,12 +93,12 @@ func TestScreenHidesNothingFromTheDetector(t *testing.T) {
 }
 
 func TestScreenClearsProse(t *testing.T) {
-	s, err := load()
+	screen, err := loadScreen()
 	if err != nil {
 		t.Fatal(err)
 	}
 	text := "author: alexandra.lindqvist\n\nThe API key, unfortunately, is a secret: see https://acme.internal/vault#tokens.\n"
-	if s.screen.suspects(text) {
+	if screen.suspects(text) {
 		t.Error("ordinary text reaches the detector")
 	}
 }

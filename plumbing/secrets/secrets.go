@@ -24,7 +24,7 @@ type Finding struct {
 
 // Warm starts loading the rules in the background, so that a later Scan does not wait.
 func Warm() {
-	go func() { _, _ = load() }() // Scan reports the error.
+	go func() { _, _ = loadScreen() }() // Scan reports the error.
 }
 
 // Scan returns the credentials in text, in order. It is safe for concurrent use.

@@ -166,14 +166,14 @@ func TestTalkAboutCredentialsIsNoCredential(t *testing.T) {
 }
 
 func TestNoRuleCanCallItsIssuer(t *testing.T) {
-	s, err := load()
+	detector, err := loadDetector()
 	if err != nil {
 		t.Fatal(err)
 	}
-	if s.detector().ValidationPool != nil {
+	if detector.ValidationPool != nil {
 		t.Error("live validation is on")
 	}
-	for id, rule := range s.detector().Config.Rules {
+	for id, rule := range detector.Config.Rules {
 		if rule.ValidateExpr != "" {
 			t.Errorf("%s can be validated", id)
 		}
