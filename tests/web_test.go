@@ -122,3 +122,18 @@ func TestWebNeverServesUndoVersions(t *testing.T) {
 		testkit.Lacks(t, body, "private")
 	}
 }
+
+func TestWebSaysWhenAPageIsBehindOrRetired(t *testing.T) {
+	t.Parallel()
+	team := testkit.NewTeam(t)
+	dev := team.Join("dev")
+	dev.Write("plan", "concept", "## Price\n\nTen.\n")
+	dev.Ctx("push")
+	priya := team.Join("priya")
+	priya.Replace(".contexo/wiki/concepts/plan.md", "Ten", "Twelve")
+	priya.Ctx("push", "--yes")
+	dev.Write("new-plan", "concept", "Free.\n", "--supersedes", "plan")
+	dev.Ctx("status")
+	testkit.Contains(t, getWeb(t, http.StatusOK, serveWeb(t, dev)+"page/concept/plan"),
+		"priya changed this page on the server", "Price", "Superseded", "/page/concept/new-plan")
+}

@@ -76,8 +76,12 @@ func (s *server) pageGraph(r *http.Request) (view, error) {
 func draw(g browse.Graph) graphData {
 	d := graphData{Types: page.Types[:], Width: canvasWidth, Height: canvasHeight, Total: g.Total}
 	at := layOut(len(g.Nodes), g.Edges)
+	mostLinks := 10 // so that a small graph has no large dots
+	for _, node := range g.Nodes {
+		mostLinks = max(mostLinks, node.Degree)
+	}
 	for i, node := range g.Nodes {
-		radius := math.Round(min(3+2*math.Sqrt(float64(node.Degree)), 15))
+		radius := math.Round(4 + 11*math.Sqrt(float64(node.Degree)/float64(mostLinks)))
 		d.Dots = append(d.Dots, dot{node, at[i], radius, at[i].Y - radius - 4})
 	}
 	for _, e := range g.Edges {
