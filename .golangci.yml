@@ -17,7 +17,6 @@ linters:
     - rowserrcheck
     - unconvert
     - usestdlibvars
-    - wastedassign
   settings:
     depguard:
       rules:
