@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 
@@ -165,6 +166,22 @@ func TestProposalOfNewAndRenamedPagesLosesNothing(t *testing.T) {
 	status := ana.Ctx("status")
 	testkit.Contains(t, status, "Pages never pushed: 1", "coupons.md", "Pages edited locally: 0", "Pages in conflict: 0")
 	testkit.Lacks(t, status, "In review", "billing.md")
+}
+
+func TestProposalSurvivesAPullWhileItIsOnItsWay(t *testing.T) {
+	r := newReview(t)
+	server := r.team.ServeHTTP()
+	r.ana.Git("remote", "set-url", "origin", server.Remote)
+	r.ana.Replace(reviewedFile, "Seven", "Thirty")
+	server.Intercept(func(w http.ResponseWriter, request *http.Request, git http.Handler) {
+		if strings.HasSuffix(request.URL.Path, "git-receive-pack") {
+			r.ana.Try("pull")
+		}
+		git.ServeHTTP(w, request)
+	})
+	branch := proposePages(r.ana)
+	r.ana.Ctx("pull")
+	testkit.Contains(t, r.ana.Ctx("status"), "In review on "+branch)
 }
 
 func TestReviewRuleMakesEveryPushAProposal(t *testing.T) {

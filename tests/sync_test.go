@@ -42,7 +42,9 @@ func stateOf(t *testing.T, m *testkit.Member) syncState {
 	return state
 }
 
-func tipOf(team *testkit.Team) string { return strings.TrimSpace(team.Git("rev-parse", "refs/ctx/main")) }
+func tipOf(team *testkit.Team) string {
+	return strings.TrimSpace(team.Git("rev-parse", "refs/ctx/main"))
+}
 
 func TestStateNamesEachPagesBase(t *testing.T) {
 	team, ana, ben := sharingPlan(t)

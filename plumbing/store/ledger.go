@@ -39,6 +39,8 @@ type Proposed struct {
 	Commit plumbing.Hash
 	// Blob was proposed in place of Base. Zero means no page.
 	Base, Blob plumbing.Hash
+	// Sent is false until the server has answered.
+	Sent bool
 }
 
 // Entry is the standing of one page.
@@ -101,6 +103,7 @@ type proposedRecord struct {
 	Commit hexHash `json:"commit"`
 	Base   hexHash `json:"base,omitzero"`
 	Blob   hexHash `json:"blob,omitzero"`
+	Sent   bool    `json:"sent,omitzero"`
 }
 
 type entryRecord struct {
@@ -137,7 +140,7 @@ func (l *Ledger) record() ledgerRecord {
 		Proposed: make(map[refKey]proposedRecord, len(l.Proposed)),
 	}
 	for ref, p := range l.Proposed {
-		r.Proposed[refKey(ref)] = proposedRecord{Branch: p.Branch, Commit: hexHash(p.Commit), Base: hexHash(p.Base), Blob: hexHash(p.Blob)}
+		r.Proposed[refKey(ref)] = proposedRecord{Branch: p.Branch, Commit: hexHash(p.Commit), Base: hexHash(p.Base), Blob: hexHash(p.Blob), Sent: p.Sent}
 	}
 	for ref, e := range l.Entries {
 		r.Entries[refKey(ref)] = e.record()
@@ -155,7 +158,7 @@ func (r *ledgerRecord) ledger() (Ledger, error) {
 		Proposed: make(map[page.Ref]Proposed, len(r.Proposed)),
 	}
 	for ref, p := range r.Proposed {
-		l.Proposed[page.Ref(ref)] = Proposed{Branch: p.Branch, Commit: plumbing.Hash(p.Commit), Base: plumbing.Hash(p.Base), Blob: plumbing.Hash(p.Blob)}
+		l.Proposed[page.Ref(ref)] = Proposed{Branch: p.Branch, Commit: plumbing.Hash(p.Commit), Base: plumbing.Hash(p.Base), Blob: plumbing.Hash(p.Blob), Sent: p.Sent}
 	}
 	for ref, e := range r.Entries {
 		l.Entries[page.Ref(ref)] = e.entry()

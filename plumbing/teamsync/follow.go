@@ -50,8 +50,8 @@ func follow(ctx context.Context, p *project.Project, server *remote.Remote, how 
 // sighting is the server's tip, and our head at the time.
 type sighting struct {
 	tip, head plumbing.Hash
-	// closed are the branches of our proposals that the server no longer has.
-	closed []string
+	// closed has one record of each of our proposals whose branch is gone.
+	closed []store.Proposed
 }
 
 func observe(ctx context.Context, p *project.Project, server *remote.Remote) (sighting, error) {

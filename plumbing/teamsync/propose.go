@@ -85,7 +85,7 @@ func (b *Batch) propose(ctx context.Context, p *project.Project, pushed *Pushed)
 	}
 	branch := fmt.Sprintf("%s%.40s-%.8s", proposalPrefix, b.Items[0].Slug, commit)
 	// Recorded first, in case we are killed once the server has the branch.
-	if err := b.recordProposal(ctx, p, branch, commit); err != nil {
+	if err := b.recordProposal(ctx, p, store.Proposed{Branch: branch, Commit: commit}); err != nil {
 		return err
 	}
 	p.Caller.Report("Sending", 0, 0)
@@ -96,8 +96,8 @@ func (b *Batch) propose(ctx context.Context, p *project.Project, pushed *Pushed)
 		return err
 	}
 	pushed.Count, pushed.Head, pushed.Branch, pushed.Link = len(b.Items), b.head.String(), branch, link
-	// And again: a pull in between, finding no branch yet, took it for withdrawn.
-	return b.recordProposal(context.WithoutCancel(ctx), p, branch, commit)
+	// And again: a pull in between, finding no branch yet, takes it for withdrawn.
+	return b.recordProposal(context.WithoutCancel(ctx), p, store.Proposed{Branch: branch, Commit: commit, Sent: true})
 }
 
 // startBranch gives the first proposal an empty commit to be merged into.
@@ -119,10 +119,10 @@ func (b *Batch) startBranch(ctx context.Context, p *project.Project) error {
 	return err
 }
 
-func (b *Batch) recordProposal(ctx context.Context, p *project.Project, branch string, commit plumbing.Hash) error {
+func (b *Batch) recordProposal(ctx context.Context, p *project.Project, proposed store.Proposed) error {
 	_, err := p.Update(ctx, func(tx *store.Tx) error {
 		for _, item := range b.Items {
-			proposed := store.Proposed{Branch: branch, Commit: commit, Base: item.base}
+			proposed.Base, proposed.Blob = item.base, plumbing.ZeroHash
 			if item.data != nil {
 				proposed.Blob = worktree.BlobHash(item.data)
 			}

@@ -20,7 +20,7 @@ func copyOfBranch(branch string) string { return "refs/ctx/" + branch }
 
 // fetchWithProposals fetches the tip and, over the same connection, learns which
 // of our proposals have lost their branch.
-func fetchWithProposals(ctx context.Context, server *remote.Remote, view *store.View) (tip plumbing.Hash, closed []string, err error) {
+func fetchWithProposals(ctx context.Context, server *remote.Remote, view *store.View) (tip plumbing.Hash, closed []store.Proposed, err error) {
 	proposals := proposalsOf(&view.Ledger)
 	mirrors := make([]string, len(proposals))
 	for i, proposal := range proposals {
@@ -34,7 +34,7 @@ func fetchWithProposals(ctx context.Context, server *remote.Remote, view *store.
 		if commit, err := view.Ref(copyOfBranch(proposal.Branch)); err != nil {
 			return tip, nil, err
 		} else if commit.IsZero() {
-			closed = append(closed, proposal.Branch)
+			closed = append(closed, view.Proposed[proposal.Pages[0]])
 		}
 	}
 	return tip, closed, nil
@@ -44,7 +44,7 @@ func fetchWithProposals(ctx context.Context, server *remote.Remote, view *store.
 // server has taken in is based on what we proposed, so that a reviewer's changes
 // and our later ones merge like any others. The pages that a finished proposal
 // did not bring in are unpushed work again.
-func settleProposals(ctx context.Context, p *project.Project, tx *store.Tx, tip plumbing.Hash, closed []string) error {
+func settleProposals(ctx context.Context, p *project.Project, tx *store.Tx, tip plumbing.Hash, closed []store.Proposed) error {
 	if len(tx.Proposed) == 0 {
 		return nil
 	}
@@ -54,8 +54,11 @@ func settleProposals(ctx context.Context, p *project.Project, tx *store.Tx, tip 
 	}
 	var finished []store.RefUpdate
 	for _, proposal := range proposalsOf(&tx.Ledger) {
+		// The record differs if the branch was created after we looked for it.
+		record := tx.Proposed[proposal.Pages[0]]
+		withdrawn := slices.Contains(closed, record)
 		// Only a merge commit or a fast-forward keeps our commit.
-		merged, err := tx.ContainsSince(tip, tx.Proposed[proposal.Pages[0]].Commit, tx.Head)
+		merged, err := tx.ContainsSince(tip, record.Commit, tx.Head)
 		if err != nil {
 			return err
 		}
@@ -68,7 +71,7 @@ func settleProposals(ctx context.Context, p *project.Project, tx *store.Tx, tip 
 			if err != nil {
 				return err
 			}
-			if arrived || merged || slices.Contains(closed, proposal.Branch) {
+			if arrived || merged || withdrawn {
 				delete(tx.Proposed, ref)
 			} else {
 				open++
