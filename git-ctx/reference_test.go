@@ -67,7 +67,7 @@ func describe(cmd *cobra.Command, reference, manual *strings.Builder) {
 	about = generated.Prose(about)
 	usage := strings.TrimSuffix(cmd.UseLine(), " [flags]")
 	fmt.Fprintf(reference, "\n## %s\n\n`%s`\n\n%s\n", cmd.CommandPath(), usage, about)
-	fmt.Fprintf(manual, "## %s\n\n%s\n\n", generated.Prose(usage), about)
+	fmt.Fprintf(manual, "### %s\n\n%s\n\n", generated.Prose(usage), about)
 
 	if cmd.HasAvailableLocalFlags() {
 		reference.WriteString("\n| Flag | Meaning |\n|---|---|\n")
