@@ -6,7 +6,6 @@ import (
 	"hash/crc32"
 	"math/rand/v2"
 	"os"
-	"strings"
 
 	"gitctx/plumbing/atomicfile"
 	"gitctx/plumbing/page"
@@ -31,11 +30,8 @@ func (c *Catalog) AnchoredWhere(ctx context.Context, test func(page.Anchor) bool
 		return nil, err
 	}
 	return v.entries(func(r *record) bool {
-		for rest := string(r.code); rest != ""; {
-			var a page.Anchor
-			a.Ref, rest, _ = strings.Cut(rest, "\n")
-			a.Commit, rest, _ = strings.Cut(rest, "\n")
-			if a.Fingerprint, rest, _ = strings.Cut(rest, "\n"); test(a) {
+		for a := range r.anchors() {
+			if test(a) {
 				return true
 			}
 		}

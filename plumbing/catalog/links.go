@@ -2,12 +2,9 @@ package catalog
 
 import (
 	"context"
-	"iter"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"gitctx/plumbing/markdown"
 	"gitctx/plumbing/page"
@@ -103,36 +100,4 @@ func (c *Catalog) Links(ctx context.Context) ([]Link, error) {
 		}
 	}
 	return links, nil
-}
-
-// Standing is what makes a page matter, apart from its content.
-type Standing struct {
-	Links   int       // to it
-	Arrived time.Time // when this version was written or pulled here
-}
-
-// Survey yields each readable page with its standing. Unlike [Catalog.List] it
-// holds one entry at a time.
-func (c *Catalog) Survey(ctx context.Context) (iter.Seq2[Entry, Standing], error) {
-	v, err := c.view(ctx)
-	if err != nil {
-		return nil, err
-	}
-	inbound, successors := map[string]int{}, successors{}
-	for r := range v.pages() {
-		successors.add(r.ref(), r.supersedes)
-		for name := range r.links.items() {
-			inbound[name]++
-		}
-	}
-	return func(yield func(Entry, Standing) bool) {
-		for r := range v.pages() {
-			entry := r.entryWith(successors)
-			saved, _ := strconv.ParseInt(r.saved, 36, 64) // we wrote it
-			links := inbound[strings.ToLower(r.slug)] + inbound[strings.ToLower(entry.Path)]
-			if !yield(entry, Standing{links, time.Unix(0, saved)}) {
-				return
-			}
-		}
-	}, nil
 }

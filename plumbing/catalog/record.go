@@ -46,6 +46,8 @@ type record struct {
 
 	name, topic hashes // the words of the slug, and of slug and summary
 	sketch      hashes // of the body
+
+	encoded string // starts with this record, if it was decoded
 }
 
 func (r *record) fields() [16]*string {
@@ -65,6 +67,7 @@ func (r *record) encode(encoded []byte) []byte {
 
 // decode reads the record that encoded starts with, and gives the rest.
 func (r *record) decode(encoded string) string {
+	r.encoded = encoded
 	for _, field := range r.fields() {
 		length, width := int(encoded[0]), 1
 		if length >= 0x80 {
@@ -112,18 +115,32 @@ func describe(p *page.Page) *record {
 func (r *record) ref() page.Ref { return page.Ref{Type: page.Type(r.kind), Slug: page.Slug(r.slug)} }
 
 func (r *record) entry() Entry {
-	e := Entry{
+	return Entry{
 		Ref: r.ref(), Path: r.ref().Path(), Summary: r.summary, Author: r.author, Agent: r.agent,
 		Tags:       slices.AppendSeq(make([]string, 0, r.tags.len()), r.tags.items()),
-		Supersedes: slices.Collect(r.supersedes.items()),
+		Supersedes: slices.Collect(r.supersedes.items()), Updated: r.updatedTime(), Code: slices.Collect(r.anchors()),
 	}
+}
+
+func (r *record) updatedTime() (updated time.Time) {
 	if r.updated != "" {
-		e.Updated, _ = time.Parse(time.RFC3339Nano, r.updated) // we wrote it
+		updated, _ = time.Parse(time.RFC3339Nano, r.updated) // we wrote it
 	}
-	for parts := range slices.Chunk(slices.Collect(r.code.items()), 3) {
-		e.Code = append(e.Code, page.Anchor{Ref: parts[0], Commit: parts[1], Fingerprint: parts[2]})
+	return updated
+}
+
+func (r *record) anchors() iter.Seq[page.Anchor] {
+	code := string(r.code)
+	return func(yield func(page.Anchor) bool) {
+		for rest := code; rest != ""; {
+			var a page.Anchor
+			a.Ref, rest, _ = strings.Cut(rest, "\n")
+			a.Commit, rest, _ = strings.Cut(rest, "\n")
+			if a.Fingerprint, rest, _ = strings.Cut(rest, "\n"); !yield(a) {
+				return
+			}
+		}
 	}
-	return e
 }
 
 func (r *record) entryWith(successors successors) Entry {

@@ -5,43 +5,54 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"gitctx/plumbing/anchor"
-	"gitctx/plumbing/page"
+	"gitctx/plumbing/catalog"
 	"gitctx/plumbing/workspace"
 )
 
 // patience bounds each wait for git on behalf of a list.
 const patience = 2 * time.Second
 
-// branch is the code that the host's branch and work tree have changed. Git is
-// asked only once there is an anchor to compare.
+// branch is the code that the host's branch and work tree have changed. Git
+// works that out while the pages load, and is waited for only if one has an anchor.
 type branch struct {
-	ws      *workspace.Workspace
-	changed map[string]bool // files, and the folders above them
+	changed func() map[string]bool // files, and the folders above them
+	stop    func()
 }
 
-func (b *branch) touches(ctx context.Context, anchors []page.Anchor) bool {
-	if len(anchors) > 0 && b.changed == nil {
-		b.changed = map[string]bool{}
-		for _, name := range changedFiles(ctx, b.ws) {
-			for ; name != "." && !b.changed[name]; name = path.Dir(name) {
-				b.changed[name] = true
+func lookAtBranch(ctx context.Context, ws *workspace.Workspace) branch {
+	ctx, stop := context.WithTimeout(ctx, patience)
+	changed := sync.OnceValue(func() map[string]bool {
+		changed := map[string]bool{}
+		for _, name := range changedFiles(ctx, ws) {
+			for ; name != "." && !changed[name]; name = path.Dir(name) {
+				changed[name] = true
 			}
 		}
-	}
-	return len(b.changed) > 0 && slices.ContainsFunc(anchors, func(a page.Anchor) bool {
-		target, err := anchor.ParseTarget(a.Ref)
-		return err == nil && b.changed[target.Path]
+		return changed
 	})
+	go changed()
+	return branch{changed: changed, stop: stop}
+}
+
+func (b branch) touches(s *catalog.Standing) bool {
+	if len(b.changed()) == 0 {
+		return false
+	}
+	for a := range s.Anchors() {
+		if target, err := anchor.ParseTarget(a.Ref); err == nil && b.changed()[target.Path] {
+			return true
+		}
+	}
+	return false
 }
 
 // changedFiles compares the work tree with the point where the branch left the
 // main line. It only improves an order, so a failure gives no files.
 func changedFiles(ctx context.Context, ws *workspace.Workspace) []string {
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
 	mainLines := []string{"refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master", "refs/heads/main", "refs/heads/master"}
 	present, _ := ws.Host.Line(ctx, append([]string{"for-each-ref", "--format=%(refname)"}, mainLines...)...)
 	base := "HEAD"

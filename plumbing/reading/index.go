@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"gitctx/plumbing/catalog"
 	"gitctx/plumbing/codelink"
 	"gitctx/plumbing/page"
@@ -28,8 +30,6 @@ type Overview struct {
 type Listed struct {
 	catalog.Entry
 	Stale, New bool
-
-	standing catalog.Standing
 }
 
 // Index picks the most useful pages. It takes turns among those anchored to what
@@ -37,46 +37,50 @@ type Listed struct {
 // out another. Pages that arrived after since are new, and get a turn too; a
 // zero time makes none new.
 func Index(ctx context.Context, ws *workspace.Workspace, pages *catalog.Catalog, since time.Time) (Overview, error) {
-	survey, err := pages.Survey(ctx)
-	if err != nil {
+	branch := lookAtBranch(ctx, ws)
+	defer branch.stop()
+	var overview Overview
+	var tags errgroup.Group
+	tags.Go(func() (err error) {
+		overview.Tags, err = pages.Tags(ctx)
+		return err
+	})
+	all, anchored, err := pages.Survey(ctx)
+	if err = cmp.Or(err, tags.Wait()); err != nil {
 		return Overview{}, err
 	}
-	var overview Overview
-	touched, arrived := shortlist{order: latestFirst}, shortlist{order: latestFirst}
-	latest, linked := shortlist{order: latestFirst}, shortlist{order: mostLinkedFirst}
-	branch := branch{ws: ws}
-	var l Listed
-	for entry, standing := range survey {
-		if len(entry.SupersededBy) > 0 {
-			overview.Superseded++
+	isNew := func(s *catalog.Standing) bool { return !since.IsZero() && s.Arrived.After(since) }
+	var touched, arrived, latest, linked []*catalog.Standing
+	for i := range all {
+		s := &all[i]
+		if s.Superseded {
 			continue
 		}
-		overview.Total++
-		l = Listed{Entry: entry, standing: standing, New: !since.IsZero() && standing.Arrived.After(since)}
-		latest.offer(&l)
-		if standing.Links > 0 {
-			linked.offer(&l)
+		if latest = append(latest, s); s.Links > 0 {
+			linked = append(linked, s)
 		}
-		if l.New {
-			overview.New++
-			arrived.offer(&l)
-		}
-		if branch.touches(ctx, entry.Code) {
-			touched.offer(&l)
+		if isNew(s) {
+			arrived = append(arrived, s)
 		}
 	}
-	overview.Pages = takeTurns(touched.best(), arrived.best(), latest.best(), linked.best())
+	overview.Total, overview.New, overview.Superseded = len(latest), len(arrived), len(all)-len(latest)
+	arrived, latest, linked = best(arrived, latestFirst), best(latest, latestFirst), best(linked, mostLinkedFirst)
+	for _, i := range anchored {
+		if !all[i].Superseded && branch.touches(&all[i]) {
+			touched = append(touched, &all[i])
+		}
+	}
 
-	entries := make([]catalog.Entry, len(overview.Pages))
-	for i, l := range overview.Pages {
-		entries[i] = l.Entry
+	picked := takeTurns(best(touched, latestFirst), arrived, latest, linked)
+	entries := make([]catalog.Entry, len(picked))
+	for i, s := range picked {
+		entries[i] = s.Entry()
 	}
 	stale := staleMarks(ctx, ws, entries)
-	for i, l := range overview.Pages {
-		overview.Pages[i].Stale = stale[l.Ref]
+	for i, s := range picked {
+		overview.Pages = append(overview.Pages, Listed{Entry: entries[i], Stale: stale[s.Ref], New: isNew(s)})
 	}
-	overview.Tags, err = pages.Tags(ctx)
-	return overview, err
+	return overview, nil
 }
 
 // staleMarks gives up on the marks rather than keep a list waiting for git.
@@ -86,21 +90,30 @@ func staleMarks(ctx context.Context, ws *workspace.Workspace, entries []catalog.
 	return codelink.Marks(ctx, ws, entries)
 }
 
-// latestFirst counts an undated page, which was never pushed, as the latest.
-func latestFirst(a, b *Listed) int {
-	return cmp.Or(sourcesLast(a, b), byDate(&a.Entry, &b.Entry))
+func latestFirst(a, b *catalog.Standing) int {
+	if order := sourcesLast(a, b); order != 0 {
+		return order
+	}
+	if order := newerFirst(a.Updated, b.Updated); order != 0 {
+		return order
+	}
+	return a.Compare(b.Ref)
 }
 
-func byDate(a, b *catalog.Entry) int {
-	return cmp.Or(firstIf(a.Updated.IsZero(), b.Updated.IsZero()), b.Updated.Compare(a.Updated), a.Compare(b.Ref))
-}
+// newerFirst counts an undated page, which was never pushed, as the newest.
+func newerFirst(a, b time.Time) int { return cmp.Or(firstIf(a.IsZero(), b.IsZero()), b.Compare(a)) }
 
-func mostLinkedFirst(a, b *Listed) int {
-	return cmp.Or(sourcesLast(a, b), b.standing.Links-a.standing.Links, latestFirst(a, b))
+func mostLinkedFirst(a, b *catalog.Standing) int {
+	if order := cmp.Or(sourcesLast(a, b), b.Links-a.Links); order != 0 {
+		return order
+	}
+	return latestFirst(a, b)
 }
 
 // sourcesLast: a source is reached from the page that it explains.
-func sourcesLast(a, b *Listed) int { return firstIf(a.Type != page.Source, b.Type != page.Source) }
+func sourcesLast(a, b *catalog.Standing) int {
+	return firstIf(a.Type != page.Source, b.Type != page.Source)
+}
 
 func firstIf(a, b bool) int {
 	switch {
@@ -112,35 +125,26 @@ func firstIf(a, b bool) int {
 	return 1
 }
 
-// shortlist keeps the first [indexPages] of any number of pages.
-type shortlist struct {
-	order func(a, b *Listed) int
-	pages []*Listed
-	worst *Listed // of the last full list
-}
-
-func (s *shortlist) offer(l *Listed) {
-	if s.worst != nil && s.order(l, s.worst) > 0 {
-		return
+// best gives the first [indexPages] in order, without sorting the rest.
+func best(pages []*catalog.Standing, order func(a, b *catalog.Standing) int) []*catalog.Standing {
+	kept := make([]*catalog.Standing, 0, indexPages+1)
+	for _, s := range pages {
+		if len(kept) < indexPages || order(s, kept[indexPages-1]) < 0 {
+			at, _ := slices.BinarySearchFunc(kept, s, order)
+			kept = slices.Insert(kept, at, s)
+			kept = kept[:min(len(kept), indexPages)]
+		}
 	}
-	if s.pages = append(s.pages, new(*l)); len(s.pages) == 2*indexPages {
-		s.worst = s.best()[indexPages-1]
-	}
+	return kept
 }
 
-func (s *shortlist) best() []*Listed {
-	slices.SortFunc(s.pages, s.order)
-	s.pages = s.pages[:min(len(s.pages), indexPages)]
-	return s.pages
-}
-
-func takeTurns(lists ...[]*Listed) []Listed {
-	var picked []Listed
+func takeTurns(lists ...[]*catalog.Standing) []*catalog.Standing {
+	var picked []*catalog.Standing
 	taken := map[page.Ref]bool{}
 	for rank := range indexPages {
 		for _, list := range lists {
 			if rank < len(list) && !taken[list[rank].Ref] && len(picked) < indexPages {
-				picked, taken[list[rank].Ref] = append(picked, *list[rank]), true
+				picked, taken[list[rank].Ref] = append(picked, list[rank]), true
 			}
 		}
 	}
