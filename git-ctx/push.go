@@ -100,7 +100,9 @@ func leftOutError(batch *teamsync.Batch, slugs []string) error {
 		return exitCode(fault.Conflict)
 	}
 	for _, problem := range batch.Problems {
-		if slices.ContainsFunc(slugs, func(slug string) bool { return strings.HasSuffix(problem.Path, "/"+slug+".md") }) {
+		if slices.ContainsFunc(slugs, func(slug string) bool {
+			return strings.HasSuffix(problem.Path, "/"+slug+".md") || strings.HasSuffix(slug, problem.Path)
+		}) {
 			return exitCode(fault.Failed)
 		}
 	}

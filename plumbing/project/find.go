@@ -4,16 +4,19 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"gitctx/plumbing/fault"
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/workspace"
 )
 
 // ErrNoPage is a slug that names nothing.
 var ErrNoPage = errors.New("no page")
 
-// Find names the page file that a slug and an optional type mean.
+// Find names the page file that a slug and an optional type mean. The page's
+// path does for both.
 func (p *Project) Find(slug, typeName string) (page.Ref, error) {
 	return Choose(slug, typeName, p.HasFile)
 }
@@ -26,6 +29,9 @@ func (p *Project) HasFile(ref page.Ref) bool {
 
 // Choose is [Project.Find] among the pages for which exists is true.
 func Choose(slug, typeName string, exists func(page.Ref) bool) (page.Ref, error) {
+	if ref, err := parseTypedPath(slug); err == nil && (typeName == "" || typeName == string(ref.Type)) {
+		slug, typeName = string(ref.Slug), string(ref.Type)
+	}
 	name, err := page.ParseSlug(slug)
 	kinds := page.Types
 	if err == nil && typeName != "" {
@@ -49,4 +55,20 @@ func Choose(slug, typeName string, exists func(page.Ref) bool) (page.Ref, error)
 		return page.Ref{Type: page.Type(found[0]), Slug: name}, nil
 	}
 	return page.Ref{}, fault.New(fault.Usage, "say which with --type (`type` over MCP)", "%q exists as %s", name, strings.Join(found, " and as "))
+}
+
+// Names reports whether one of names is the slug of ref, or its path.
+func Names(names []string, ref page.Ref) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		if !strings.Contains(name, "/") {
+			return name == string(ref.Slug)
+		}
+		named, err := parseTypedPath(name)
+		return err == nil && named == ref
+	})
+}
+
+// parseTypedPath takes a page's path as we print it, or as it is from the top of the repository.
+func parseTypedPath(path string) (page.Ref, error) {
+	return page.ParsePath(strings.TrimPrefix(path, workspace.DirName+"/"))
 }

@@ -178,14 +178,14 @@ func newFilter(p *project.Project, view *store.View, request PushRequest) (filte
 			return p.HasFile(ref) || !entry.Base.IsZero()
 		})
 		// One slug under two types is no mistake here: both are meant.
-		if _, invalid := page.ParseSlug(slug); invalid != nil || errors.Is(err, project.ErrNoPage) {
+		if _, invalid := page.ParseSlug(slug); err != nil && invalid != nil || errors.Is(err, project.ErrNoPage) {
 			return filter{}, err
 		}
 	}
 	return filter{PushRequest: request, tags: page.NormalizeTags([]string{request.Tag})}, nil
 }
 
-func (f filter) names(ref page.Ref) bool { return slices.Contains(f.Slugs, string(ref.Slug)) }
+func (f filter) names(ref page.Ref) bool { return project.Names(f.Slugs, ref) }
 
 // mayChoose is all that can be said without reading the page.
 func (f filter) mayChoose(ref page.Ref) bool {

@@ -191,7 +191,7 @@ func chooseProposals(all []Proposal, slugs []string) ([]Proposal, error) {
 		return all, nil
 	}
 	holds := func(proposal Proposal, slugs ...string) bool {
-		return slices.ContainsFunc(proposal.Pages, func(ref page.Ref) bool { return slices.Contains(slugs, string(ref.Slug)) })
+		return slices.ContainsFunc(proposal.Pages, func(ref page.Ref) bool { return project.Names(slugs, ref) })
 	}
 	for _, slug := range slugs {
 		if !slices.ContainsFunc(all, func(proposal Proposal) bool { return holds(proposal, slug) }) {
