@@ -81,7 +81,7 @@ type shownPage struct {
 	Anchors      []anchor.Verdict `json:"anchors"`
 	Stale        bool             `json:"stale"`
 	Drifted      bool             `json:"drifted"`
-	Unchecked    []string         `json:"unchecked,omitempty"`
+	Unchecked    []string         `json:"unchecked"`
 	Body         string           `json:"body"`
 }
 

@@ -36,7 +36,7 @@ type Event struct {
 	Pages  int    `json:"pages"`
 	// Only a push has a message and paths.
 	Message string   `json:"message,omitempty"`
-	Paths   []string `json:"paths,omitempty"`
+	Paths   []string `json:"paths"`
 }
 
 // Fetch learns the server's commits and receipts, and changes no page.

@@ -24,7 +24,7 @@ type Verdict struct {
 	Cause string `json:"cause,omitempty"` // why the code was not found
 
 	// Set by [Explain], for a stale anchor.
-	Commits     []Commit `json:"commits,omitempty"`     // those that changed the code, newest first
+	Commits     []Commit `json:"commits"`               // those that changed the code, newest first
 	Uncommitted bool     `json:"uncommitted,omitempty"` // HEAD still has the pinned code
 }
 

@@ -23,7 +23,7 @@ type Version struct {
 	Time  time.Time `json:"time"`
 	// Author and Subject are a server commit's.
 	Author  string `json:"author,omitempty"`
-	Subject string `json:"subject,omitempty"`
+	Subject string `json:"message,omitempty"`
 	// Current means that the file has this content now.
 	Current bool `json:"current"`
 

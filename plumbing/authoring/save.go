@@ -32,9 +32,9 @@ type Written struct {
 	// Resolved means that the write settled the page's conflict; InConflict that one remains.
 	Resolved        bool     `json:"resolved"`
 	InConflict      bool     `json:"in_conflict"`
-	RemovedSections []string `json:"removed_sections,omitempty"`
+	RemovedSections []string `json:"removed_sections"`
 	// Similar pages look like duplicates of a new one.
-	Similar []catalog.Entry `json:"similar,omitempty"`
+	Similar []catalog.Entry `json:"similar"`
 	// Warning reads "index regen failed: ..." when only that went wrong.
 	Warning string `json:"warning,omitempty"`
 }

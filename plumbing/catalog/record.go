@@ -24,9 +24,9 @@ type Entry struct {
 	Author       string        `json:"author,omitempty"`
 	Agent        string        `json:"agent,omitempty"`
 	Updated      time.Time     `json:"updated,omitzero"` // zero for a hand-written page that was never pushed
-	Code         []page.Anchor `json:"code,omitempty"`
-	Supersedes   []string      `json:"supersedes,omitempty"`
-	SupersededBy []page.Ref    `json:"superseded_by,omitempty"`
+	Code         []page.Anchor `json:"code"`
+	Supersedes   []string      `json:"supersedes"`
+	SupersededBy []page.Ref    `json:"superseded_by"`
 }
 
 const maxSummary = 1000 // characters

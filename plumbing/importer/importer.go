@@ -38,7 +38,7 @@ type File struct {
 	Outcome   Outcome  `json:"outcome"`
 	Path      string   `json:"path,omitempty"` // of its page
 	Reason    string   `json:"reason,omitempty"`
-	DeadLinks []string `json:"dead_links,omitempty"`
+	DeadLinks []string `json:"dead_links"`
 }
 
 // Import writes a page for each new document, and for each changed one whose

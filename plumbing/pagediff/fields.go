@@ -14,8 +14,8 @@ type FieldChange struct {
 	Key     string   `json:"key"`
 	Old     string   `json:"old,omitempty"`
 	New     string   `json:"new,omitempty"`
-	Added   []string `json:"added,omitempty"`
-	Removed []string `json:"removed,omitempty"`
+	Added   []string `json:"added"`
+	Removed []string `json:"removed"`
 }
 
 type fieldChanges []FieldChange

@@ -25,15 +25,15 @@ type Pulled struct {
 	Server remote.Info `json:"server"`
 	// Head is the server commit now applied; empty while it has none.
 	Head    string     `json:"head"`
-	Added   []page.Ref `json:"added,omitempty"`
-	Updated []page.Ref `json:"updated,omitempty"`
+	Added   []page.Ref `json:"added"`
+	Updated []page.Ref `json:"updated"`
 	// Merged had local edits, which they keep.
-	Merged  []page.Ref `json:"merged,omitempty"`
-	Deleted []page.Ref `json:"deleted,omitempty"`
+	Merged  []page.Ref `json:"merged"`
+	Deleted []page.Ref `json:"deleted"`
 	// Conflicts is every page in conflict, old or new.
-	Conflicts []page.Ref `json:"conflicts,omitempty"`
+	Conflicts []page.Ref `json:"conflicts"`
 	// Problems is what the server has but we did not write, or cannot read.
-	Problems []Problem `json:"problems,omitempty"`
+	Problems []Problem `json:"problems"`
 	// Rewritten means that the server's history was replaced, and we followed.
 	Rewritten bool `json:"rewritten,omitzero"`
 	// Vanished means that the server no longer has the ref. Nothing was deleted.
