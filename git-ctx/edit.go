@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -29,7 +30,11 @@ If the page changes while you have it open, both changes are merged.`,
 		Args: cobra.ExactArgs(1),
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
 			ref, err := p.Find(args[0], string(pageType))
-			if errors.Is(err, project.ErrNoPage) && pageType != "" {
+			if errors.Is(err, project.ErrNoPage) && !strings.Contains(args[0], "/") {
+				if pageType == "" {
+					fix := fmt.Sprintf("start it with `git ctx edit %s --type concept` (or another type), or %s", args[0], fault.FixOf(err))
+					return fault.New(fault.Failed, fix, "%w", err)
+				}
 				ref, err = page.NewRef(string(pageType), args[0])
 			}
 			if err != nil {

@@ -32,7 +32,7 @@ near-duplicates are warnings.`,
 				a.print(report.Lint(findings))
 			}
 			if err == nil && slices.ContainsFunc(findings, func(f lint.Finding) bool { return f.Check.IsError() }) {
-				return fault.New(fault.Failed, "correct them with `git ctx edit SLUG`", "lint: some pages have errors")
+				return fault.New(fault.Failed, "correct them with `git ctx edit SLUG`", "some pages have errors")
 			}
 			return err
 		}),

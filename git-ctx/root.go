@@ -2,11 +2,8 @@ package main
 
 import (
 	"context"
-	"strings"
 
 	"github.com/spf13/cobra"
-
-	"gitctx/plumbing/fault"
 )
 
 // commandGroups lists every command, under the headings of the help text.
@@ -63,6 +60,8 @@ func rootCommand(a *app) *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
+	root.SetHelpCommand(helpCommand())
+	root.SetHelpCommandGroupID("Set up:")
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	return root
@@ -87,7 +86,7 @@ func execute(ctx context.Context, a *app, args []string) error {
 	if err == nil || started {
 		return err
 	}
-	return fault.New(fault.Usage, "see `"+command.CommandPath()+" -h`", "%s", strings.TrimSpace(err.Error()))
+	return usageError(command, err)
 }
 
 func onStart(command *cobra.Command, notify func()) {
@@ -96,6 +95,9 @@ func onStart(command *cobra.Command, notify func()) {
 		// Left alone, cobra answers a mistyped subcommand with help and success.
 		command.Args = cobra.NoArgs
 		runE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	}
+	if command.Args != nil {
+		command.Args = explainArguments(command.Args)
 	}
 	if runE != nil {
 		command.RunE = func(cmd *cobra.Command, args []string) error {

@@ -3,13 +3,16 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"gitctx/plumbing/catalog"
+	"gitctx/plumbing/fault"
 	"gitctx/plumbing/project"
 	"gitctx/plumbing/reading"
 	"gitctx/plumbing/report"
@@ -36,7 +39,7 @@ func searchCommand(a *app) *cobra.Command {
 		Use:   "search QUERY",
 		Short: "Find pages by a question, a few words, an identifier or a path",
 		Long: "Find pages by a question, a few words, an identifier or a path.\n" +
-			"The query is plain text: any word may match, and nothing in it is syntax. Put -- before one that starts with a dash.",
+			"The query is plain text: any word may match, and nothing in it is syntax. Put -- before one that starts with two dashes.",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if flags.filter != (catalog.Filter{}) {
 				return nil
@@ -62,6 +65,12 @@ func searchCommand(a *app) *cobra.Command {
 		}),
 	}
 	flags.add(cmd, catalog.DefaultHits)
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if errors.As(err, new(*pflag.NotExistError)) {
+			return fault.New(fault.Usage, "to search for it, put -- before the query; for the flags, "+seeHelp(cmd), "%w", err)
+		}
+		return err
+	})
 	return cmd
 }
 
@@ -72,8 +81,8 @@ func hitColor(line string) color {
 	return bold
 }
 
-// protectQuery lets a search for "--force-with-lease" or "-1 retries" do without
-// "--". Beside other words, what looks like a flag stays a mistyped flag.
+// protectQuery lets a search for "-Wall" or "-1 retries" do without "--". With
+// two dashes, or beside other words, what looks like a flag is a mistyped flag.
 func protectQuery(root *cobra.Command, args []string) []string {
 	search, rest, err := root.Find(args)
 	if err != nil || search.Name() != "search" || args[0] != "search" || slices.Contains(args, "--") {
@@ -102,7 +111,7 @@ func protectQuery(root *cobra.Command, args []string) []string {
 			flags = append(flags, rest[i])
 		}
 	}
-	if len(words) != 1 {
+	if len(words) != 1 || strings.HasPrefix(words[0], "--") {
 		return args
 	}
 	return slices.Concat(args[:1], flags, []string{"--"}, words)

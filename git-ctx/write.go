@@ -36,7 +36,12 @@ commas, or the flag more than once.`,
 	}
 	flags := cmd.Flags()
 	typeFlag(cmd, &pageType)
-	_ = cmd.MarkFlagRequired("type")
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if pageType == "" {
+			return fault.New(fault.Usage, "add --type with concept, entity, analysis or source", "the page's type is missing")
+		}
+		return nil
+	}
 	summary := flags.String("summary", "", "the conclusion, in one `SENTENCE`")
 	tags := flags.StringSlice("tag", nil, "the page's `TAGS`")
 	related := flags.StringSlice("related", nil, "the `SLUGS` of related pages")

@@ -81,7 +81,7 @@ func (args editPageArguments) check() error {
 	needsText := args.Action == "replace" || args.Action == "append"
 	switch {
 	case (args.Action == "") == (args.Resolve == ""):
-		return errors.New("give either action or resolve")
+		return errors.New("give either action (replace, append, drop, rename, delete, verify) or resolve (mine, theirs)")
 	case (args.Section != "") != (needsText || args.Action == "drop"):
 		return errors.New("replace, append and drop need section, and nothing else takes it")
 	case (args.Text != "") != needsText:

@@ -44,7 +44,7 @@ func TestSearchTakesAnyText(t *testing.T) {
 	dev := testkit.NewTeam(t).Join("dev")
 	pages := map[string]string{
 		"DEC-0054": "id", "parseConfig": "camel", "retry_policy": "snake", "v1.2.3": "version", "billing/trial.go": "path",
-		"Crème brûlée": "accents", "消息队列": "han", `"quoted phrase`: "quotes", "NEAR(x) AND y* OR": "operators", "--force-with-lease": "flag",
+		"Crème brûlée": "accents", "消息队列": "han", `"quoted phrase`: "quotes", "NEAR(x) AND y* OR": "operators", "-Wall": "flag",
 	}
 	for text, slug := range pages {
 		saveConcept(dev, slug, "A page that mentions "+text+" once.\n")
@@ -65,6 +65,9 @@ func TestSearchTakesAnyText(t *testing.T) {
 		testkit.Equal(t, agent.Call("ctx_search", testkit.Args{"query": query}), "No page matches.\n")
 	}
 	dev.Fails(2, "search", "retry", "--tpye", "concept")
+	saveConcept(dev, "lease", "We push with --force-with-lease.\n")
+	testkit.Contains(t, dev.Fails(2, "search", "--force-with-lease"), "put -- before the query")
+	testkit.Contains(t, dev.Ctx("search", "-n", "1", "--", "--force-with-lease"), "lease (concept)")
 }
 
 func TestSearchFiltersAndHits(t *testing.T) {

@@ -28,10 +28,10 @@ type place struct {
 func locate(ctx context.Context, ws *workspace.Workspace, dir string) (place, error) {
 	absolute, err := realPath(dir)
 	if info, statErr := os.Stat(absolute); err != nil || statErr != nil || !info.IsDir() {
-		return place{}, fault.New(fault.Failed, "name the folder that holds the Markdown files", "import: %q is not a folder", dir)
+		return place{}, fault.New(fault.Failed, "name the folder that holds the Markdown files", "%q is not a folder", dir)
 	}
 	if _, inStore := within(ws.Dir, absolute); inStore {
-		return place{}, fault.New(fault.Failed, "name a folder outside it", "import: %q is inside %s", dir, workspace.DirName)
+		return place{}, fault.New(fault.Failed, "name a folder outside it", "%q is inside %s", dir, workspace.DirName)
 	}
 	if name, ok := within(ws.Root, absolute); ok {
 		return place{dir: absolute, name: name, inHost: true, inGit: true}, nil

@@ -124,7 +124,10 @@ func sectionOf(body, heading string) (string, error) {
 		return body, nil
 	}
 	start, end, err := markdown.FindSection(body, heading)
-	return body[start:end], err
+	if err != nil {
+		return "", fault.New(fault.Failed, "name one of its headings, or read the whole page", "%w", err)
+	}
+	return body[start:end], nil
 }
 
 func lastCommitter(ctx context.Context, p *project.Project, ref page.Ref) (string, error) {
