@@ -140,6 +140,18 @@ func TestEditFollowsARenameOnEitherSide(t *testing.T) {
 	testkit.Contains(t, serverPage(team, "quota"), "slug: quota", "Twenty", "Ben.")
 }
 
+func TestOneRenameMadeOnBothSidesMerges(t *testing.T) {
+	team, ana, ben := sharingPlan(t)
+	ana.Replace(conceptFile("plan"), "Ten", "Twenty")
+	ben.Replace(conceptFile("plan"), "Nobody yet", "Ben")
+	for _, m := range []*testkit.Member{ana, ben} {
+		m.Ctx("mv", "plan", "quota")
+		m.Ctx("push", "--yes")
+	}
+	testkit.Equal(t, team.Git("ls-tree", "-r", "--name-only", "refs/ctx/main"), "wiki/concepts/quota.md\n")
+	testkit.Contains(t, serverPage(team, "quota"), "Twenty", "Ben.")
+}
+
 func TestBackgroundWorkOnlyAddsFiles(t *testing.T) {
 	_, ana, ben := sharingPlan(t)
 	before := ben.ReadFile(conceptFile("plan"))

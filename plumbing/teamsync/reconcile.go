@@ -36,6 +36,7 @@ func (r *reconciler) all() error {
 			return err
 		}
 	}
+	r.joinEqualRenames()
 	r.decided = map[page.Ref]bool{}
 	// Pages that have a base go first: a rename decides its new name too.
 	refs := r.tx.Refs()
@@ -174,36 +175,6 @@ func (r *reconciler) mergeInto(s sides, mine, target store.Local, theirsAt page.
 	r.pulled.Merged = append(r.pulled.Merged, target.Ref)
 	r.settle(theirsAt, theirs, theirsAt != target.Ref)
 	r.decided[theirsAt] = true
-	return nil
-}
-
-// removedHere is our rm or mv against their edit. An edit follows a rename.
-func (r *reconciler) removedHere(s sides) error {
-	if to := s.entry.MovedTo; to != (page.Ref{}) && !r.decided[to] {
-		_, contested := r.tx.Entries[to]
-		if moved, err := r.tx.Local(to); err == nil && moved.Exists() && !contested {
-			return r.mergeInto(s, moved, moved, s.Ref)
-		}
-	}
-	r.conflict(s.Ref)
-	return nil
-}
-
-// deletedThere is our edit against their deletion, or their rename: a new page
-// that was created at the same nanosecond.
-func (r *reconciler) deletedThere(s sides) error {
-	if base, err := r.tx.Page(s.Ref, s.entry.Base); err == nil && base != nil && base.Created.Nanosecond() != 0 {
-		for _, ref := range r.tx.Refs() {
-			if !r.tx.Entries[ref].Base.IsZero() || r.decided[ref] || r.p.HasFile(ref) || r.checkName(ref) != nil {
-				continue
-			}
-			blob, _ := r.tx.HeadPages.Blob(ref)
-			if renamed, _ := r.tx.Page(ref, blob); renamed != nil && renamed.Created.Equal(base.Created) {
-				return r.mergeInto(s, s.Local, store.Local{Ref: ref}, ref)
-			}
-		}
-	}
-	r.conflict(s.Ref)
 	return nil
 }
 

@@ -10,7 +10,6 @@ import (
 	"log"
 	"math/rand/v2"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
 	"strings"
 	"time"
@@ -120,7 +119,6 @@ func webOnce(f *fixture) {
 		_ = server.Wait()
 	}()
 	address := must(url.Parse(strings.TrimSpace(must(bufio.NewReader(out).ReadString('\n')))))
-	browser := &http.Client{Jar: must(cookiejar.New(nil))}
 	shown := "page/concept/" + string(f.ref(0).Slug)
 	for _, view := range []string{"", "search?q=retry+queue", shown, shown + "/evolution", shown + "/graph", "page/concept/large", "graph", "code", "activity"} {
 		target := address
@@ -128,7 +126,8 @@ func webOnce(f *fixture) {
 			target = must(address.Parse(view))
 		}
 		start := time.Now()
-		response := must(browser.Do(must(http.NewRequestWithContext(context.Background(), http.MethodGet, target.String(), nil))))
+		response, err := http.DefaultClient.Do(must(http.NewRequestWithContext(context.Background(), http.MethodGet, target.String(), nil)))
+		check(err)
 		must(io.Copy(io.Discard, response.Body))
 		check(response.Body.Close())
 		if response.StatusCode != http.StatusOK {
