@@ -55,6 +55,8 @@ func (v Verdict) Where() string {
 	switch {
 	case !ok:
 		return v.Ref
+	case target.Kind == Symbol && v.Start > 0 && v.Start == v.End:
+		return target.String() + " (line " + v.Span.String() + ")"
 	case target.Kind == Symbol && v.Start > 0:
 		return target.String() + " (lines " + v.Span.String() + ")"
 	}

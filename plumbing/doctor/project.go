@@ -57,7 +57,7 @@ func checkRemote(ctx context.Context, ws *workspace.Workspace, config workspace.
 		}
 	}
 	if server.Embedded {
-		return Check{"remote", Warning, "the embedded remote, which nobody else can see", "to share pages, run `git ctx remote set origin`"}
+		return Check{"remote", Warning, "the embedded remote, which nobody else can see", "to share pages, run `git ctx remote set NAME|URL`"}
 	}
 	if _, err := teamsync.MustPropose(ws, server, false); err != nil {
 		return Failed("remote", err)

@@ -76,7 +76,7 @@ func statusDetails(s *teamsync.State, most Rows) string {
 		}
 	}
 	if s.Server.Embedded {
-		l.line("The remote is local to this clone. Share pages with `git ctx remote set origin`.")
+		l.line("The remote is local to this clone. Share pages with `git ctx remote set NAME|URL`.")
 	}
 	return l.String()
 }

@@ -101,7 +101,7 @@ func Pushed(b *teamsync.Batch, pushed *teamsync.Pushed, most Rows) string {
 		l.line("Nothing to push")
 	}
 	if sent && b.Server.Embedded {
-		l.line("Nobody else can see these pages yet: the remote is local to this clone. Share them with `git ctx remote set origin`.")
+		l.line("Nobody else can see these pages yet: the remote is local to this clone. Share them with `git ctx remote set NAME|URL`.")
 	}
 	return l.String() + AroundPush(b, most)
 }
