@@ -23,7 +23,8 @@ func TestSuggestedCommandsExist(t *testing.T) {
 			t.Errorf("%s: `git ctx %s`: no such command", path, line)
 			return
 		}
-		for _, flag := range longFlag.FindAllStringSubmatch(line, -1) {
+		flags, _, _ := strings.Cut(line, " -- ")
+		for _, flag := range longFlag.FindAllStringSubmatch(flags, -1) {
 			if command.Flag(flag[1]) == nil && flag[1] != "help" {
 				t.Errorf("%s: `git ctx %s`: no flag --%s", path, line, flag[1])
 			}
