@@ -9,7 +9,6 @@ import (
 
 	"gitctx/plumbing/fault"
 	"gitctx/plumbing/frame"
-	"gitctx/plumbing/markdown"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
 	"gitctx/plumbing/teamsync"
@@ -62,7 +61,11 @@ func (a *app) batchDiff(ctx context.Context, batch *teamsync.Batch) string {
 	var text strings.Builder
 	for i := range batch.Items {
 		item := &batch.Items[i]
-		fmt.Fprintf(&text, "\n%s\n%s", a.paint(ctx, bold, item.Path()), a.paintLines(ctx, item.Diff().Text(), diffColor))
+		diff := item.ServedDiff
+		if a.onTerminal() {
+			diff = item.Diff
+		}
+		fmt.Fprintf(&text, "\n%s\n%s", a.paint(ctx, bold, item.Path()), a.paintLines(ctx, diff().Text(), diffColor))
 	}
 	if a.onTerminal() || text.Len() == 0 {
 		return text.String()
@@ -70,6 +73,6 @@ func (a *app) batchDiff(ctx context.Context, batch *teamsync.Batch) string {
 	var b frame.Builder
 	b.DataBanner("the changes in this push")
 	b.More("name fewer pages")
-	b.Verbatim(markdown.StripComments(strings.TrimPrefix(text.String(), "\n")))
+	b.Verbatim(strings.TrimPrefix(text.String(), "\n"))
 	return b.String()
 }

@@ -54,7 +54,7 @@ func chosenConflicts(ctx context.Context, p *project.Project, args []string, pag
 	if err != nil {
 		return nil, err
 	}
-	if conflicts = slices.DeleteFunc(conflicts, func(c teamsync.Conflict) bool { return c.Ref != ref }); len(conflicts) == 0 {
+	if conflicts = slices.DeleteFunc(conflicts, func(c teamsync.Conflict) bool { return c.Ref != ref && c.File != ref }); len(conflicts) == 0 {
 		return nil, fault.New(fault.Failed, "see the conflicts with `git ctx status`", "%s is not in conflict", ref.Path())
 	}
 	return conflicts, nil
@@ -79,7 +79,7 @@ func (a *app) resolve(ctx context.Context, p *project.Project, conflicts []teams
 		case key == "t":
 			err = teamsync.Resolve(ctx, p, c, merge.Theirs)
 		case key == "e":
-			err = a.editText(ctx, p, c.Ref, c.Marked, func(ctx context.Context, text []byte) error {
+			err = a.editText(ctx, p, c.File, c.Marked, func(ctx context.Context, text []byte) error {
 				return teamsync.ResolveWith(ctx, p, c, text)
 			})
 		default:
@@ -89,7 +89,7 @@ func (a *app) resolve(ctx context.Context, p *project.Project, conflicts []teams
 		if err != nil {
 			return err
 		}
-		a.print("Resolved " + c.Path() + "\n")
+		a.print("Resolved " + c.File.Path() + "\n")
 	}
 	return unresolved
 }

@@ -3,13 +3,13 @@ package main
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"gitctx/plumbing/authoring"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/project"
+	"gitctx/plumbing/report"
 )
 
 type restoreOptions struct {
@@ -55,30 +55,11 @@ func (a *app) restore(ctx context.Context, p *project.Project, slug string, o re
 		}
 		return err
 	case o.list || o.asJSON || past.Exists && o.from == "":
-		return printResult(a, o.asJSON, past.Versions, versionsText(past))
+		return printResult(a, o.asJSON, past.Versions, report.Versions(past))
 	}
 	version, err := authoring.Restore(ctx, p, past, o.from)
 	if err == nil {
 		a.print(fmt.Sprintf("Restored %s from %.8s\n", past.Path(), version.Rev))
 	}
 	return err
-}
-
-func versionsText(past *authoring.Past) string {
-	if len(past.Versions) == 0 {
-		return past.Path() + " has no earlier versions\n"
-	}
-	var text strings.Builder
-	for _, v := range past.Versions {
-		origin := v.Author + " — " + v.Subject
-		if v.Local {
-			origin = "kept on this machine"
-		}
-		if v.Current {
-			origin += " (current)"
-		}
-		fmt.Fprintf(&text, "%.8s  %s  %s\n", v.Rev, v.Time.Local().Format("2006-01-02 15:04"), origin)
-	}
-	fmt.Fprintf(&text, "Bring one back with `git ctx restore %s --from REV`.\n", past.Slug)
-	return text.String()
 }

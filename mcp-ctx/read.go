@@ -40,6 +40,8 @@ func read(ctx context.Context, s *session, args readArguments) (string, error) {
 	text, whole, err := report.FramedPage(r, args.Offset, "ctx_read and offset: %d")
 	if whole {
 		s.seen.Saw(r.Page)
+	} else if err == nil {
+		s.seen.SawPart(r.Page, args.Section)
 	}
 	return text, err
 }

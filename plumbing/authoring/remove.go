@@ -9,6 +9,7 @@ import (
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/project"
 	"gitctx/plumbing/store"
+	"gitctx/plumbing/teamsync"
 )
 
 // Removed is the outcome of [Remove].
@@ -27,10 +28,7 @@ func FindKnown(p *project.Project, slug, typeName string) (page.Ref, error) {
 		return page.Ref{}, err
 	}
 	defer view.Close()
-	return project.Choose(slug, typeName, func(ref page.Ref) bool {
-		entry, _ := view.Entry(ref)
-		return p.HasFile(ref) || !entry.Base.IsZero()
-	})
+	return project.Choose(slug, typeName, func(ref page.Ref) bool { return teamsync.Known(p, view, ref) })
 }
 
 // Remove deletes a page here, and for the team at the next push. It can be restored.
@@ -55,6 +53,13 @@ func remove(tx *store.Tx, local store.Local, movedTo page.Ref) (shared bool, err
 	}
 	if err := tx.Checkout(local, plumbing.ZeroHash); err != nil {
 		return false, err
+	}
+	if entry.Withheld != "" && movedTo == (page.Ref{}) {
+		// Removing it is the one way to be rid of a version that cannot be pulled.
+		entry = store.Entry{}
+		if entry.Base, err = tx.HeadPages.Blob(local.Ref); err != nil {
+			return false, err
+		}
 	}
 	// A page that was itself a rename hands its origin on.
 	for origin, earlier := range tx.Entries {

@@ -3,6 +3,7 @@ package authoring
 import (
 	"cmp"
 	"context"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -119,5 +120,7 @@ func Restore(ctx context.Context, p *project.Project, past *Past, rev string) (V
 
 // Forget erases the local versions of a page, and counts them.
 func Forget(ctx context.Context, p *project.Project, ref page.Ref) (int, error) {
-	return p.Store.Forget(ctx, func(other page.Ref) bool { return other == ref })
+	count, err := p.Store.Forget(ctx, func(other page.Ref) bool { return other == ref })
+	// The search index holds on to words that it no longer finds.
+	return count, cmp.Or(err, os.RemoveAll(p.CachePath("")))
 }

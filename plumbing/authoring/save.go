@@ -67,7 +67,7 @@ func save(ctx context.Context, p *project.Project, ref page.Ref, compose compose
 			return err
 		}
 		written.Created = old.page == nil && !old.Exists()
-		written.InConflict = tx.Entries[ref].Conflict
+		_, written.InConflict = teamsync.ConflictOver(tx.View, ref)
 		draft.Fill(old.page)
 		if written.Unchanged = old.Exists() && page.Same(ref, draft.Bytes(), old.Data); written.Unchanged {
 			return nil

@@ -8,6 +8,7 @@ import (
 	"gitctx/plumbing/fault"
 	"gitctx/plumbing/frame"
 	"gitctx/plumbing/markdown"
+	"gitctx/plumbing/merge"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/project"
 )
@@ -36,6 +37,7 @@ func EditSection(ctx context.Context, p *project.Project, session *Session, ref 
 	}
 	edit.Text = frame.Unframe(page.CleanText(edit.Text))
 	var believed *page.Page
+	var whole bool
 	written, err := save(ctx, p, ref, func(old existing) (*page.Page, error) {
 		draft, err := old.require()
 		if err != nil {
@@ -44,18 +46,15 @@ func EditSection(ctx context.Context, p *project.Project, session *Session, ref 
 		if draft.Body, err = edit.apply(draft.Body); err != nil {
 			return nil, err
 		}
-		seen := session.lastSeen(ref)
-		if seen == nil {
-			return normalize(draft)
-		}
-		_, _, unseen := markdown.FindSection(seen.Body, edit.Heading)
-		body, err := edit.apply(seen.Body)
-		if err != nil {
+		var seen *page.Page
+		if seen, whole = session.lastSeen(ref); seen == nil {
 			return normalize(draft)
 		}
 		believed = seen.Clone()
-		believed.Body = body
-		if edit.Action != AppendSection && unseen == nil {
+		if believed.Body, err = edit.apply(seen.Body); err != nil {
+			return nil, refuse(old.page, merge.Conflict{Where: "a section that was added"})
+		}
+		if edit.Action != AppendSection {
 			if draft, _, err = mergeSince(seen, believed.Clone(), old.page); err != nil {
 				return nil, err
 			}
@@ -63,7 +62,7 @@ func EditSection(ctx context.Context, p *project.Project, session *Session, ref 
 		return normalize(draft)
 	})
 	if err == nil && believed != nil {
-		session.Saw(believed)
+		session.remember(believed, whole)
 	}
 	return written, err
 }
@@ -93,9 +92,13 @@ func (e SectionEdit) apply(body string) (string, error) {
 	default:
 		return "", fault.New(fault.Usage, "use replace, append or drop", "unknown action %q", e.Action)
 	}
-	// The blank lines before the next heading stay as they were.
-	trailing := old[len(strings.TrimRight(old, "\n")):]
-	return body[:start] + strings.TrimRight(section, "\n") + trailing + body[end:], nil
+	return withSection(body, start, end, section), nil
+}
+
+// withSection replaces body[start:end]. The blank lines before the next heading stay as they were.
+func withSection(body string, start, end int, section string) string {
+	end = start + len(strings.TrimRight(body[start:end], "\n"))
+	return body[:start] + strings.TrimRight(section, "\n") + body[end:]
 }
 
 func (e SectionEdit) textAfterHeading() string {

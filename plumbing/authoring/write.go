@@ -49,6 +49,10 @@ func (e *GuardError) Error() string {
 		e.Current.Path(), strings.Join(slices.Compact(parts), ", "))
 }
 
+func refuse(current *page.Page, conflicts ...merge.Conflict) error {
+	return fault.New(fault.Conflict, "", "%w", &GuardError{Current: current, Conflicts: conflicts})
+}
+
 // Write creates or replaces a page. An agent passes its session, and is guarded
 // by it; a person passes nil.
 func Write(ctx context.Context, p *project.Project, session *Session, request WriteRequest) (*Written, error) {
@@ -74,8 +78,9 @@ func Write(ctx context.Context, p *project.Project, session *Session, request Wr
 			return nil, fault.New(fault.Failed, "correct the file, or pass replace: true to write over it", "%w", old.unreadable)
 		}
 		if guarded && start != nil {
-			if start = session.lastSeen(ref); start == nil {
-				return nil, &GuardError{Current: old.page}
+			var whole bool
+			if start, whole = session.lastSeen(ref); !whole {
+				return nil, refuse(old.page)
 			}
 		}
 		draft, err := request.over(ref, start, anchors)
@@ -142,7 +147,7 @@ func mergeSince(start, draft, current *page.Page) (result *page.Page, merged boo
 	}
 	outcome := merge.Pages(start, draft, current, merge.Mine)
 	if len(outcome.Conflicts) > 0 {
-		return nil, false, fault.New(fault.Conflict, "", "%w", &GuardError{Current: current, Conflicts: outcome.Conflicts})
+		return nil, false, refuse(current, outcome.Conflicts...)
 	}
 	return outcome.Page, true, nil
 }

@@ -97,7 +97,7 @@ func finish(ctx context.Context, p *project.Project, r Request) (*Outcome, error
 			return nil, err
 		}
 	}
-	if err := batch.Refreeze(ctx, p, entities); err != nil {
+	if err := batch.Freeze(ctx, p, entities); err != nil {
 		return nil, err
 	}
 	outcome := &Outcome{Batch: batch}

@@ -108,28 +108,37 @@ func (m *merger) newPages(mine, theirs *page.Page) *page.Page {
 }
 
 // Settles reports whether written answers the conflicts of merging shown with
-// theirs: it changed every conflicting part, and disputes no change of theirs
-// that those conflicts did not show.
+// theirs: it changed every conflicting part, and those conflicts cover it.
 func Settles(base, shown, written, theirs *page.Page) bool {
-	var before, after merger
-	before.pages(base, shown, theirs)
-	after.pages(base, written, theirs)
-	if len(before.conflicts) == 0 {
-		return len(after.conflicts) == 0
-	}
-	seen, open := map[change]bool{}, map[Conflict]bool{}
-	for i, c := range before.conflicts {
+	before, after := conflictsOf(base, shown, theirs), conflictsOf(base, written, theirs)
+	open := map[Conflict]bool{}
+	for _, c := range before.conflicts {
 		open[c] = true
-		for _, disputed := range before.disputed[i] {
-			seen[disputed] = true
-		}
 	}
-	for i, c := range after.conflicts {
-		if open[c] || slices.ContainsFunc(after.disputed[i], func(d change) bool { return !seen[d] }) {
-			return false
-		}
+	return before.covers(after) && !slices.ContainsFunc(after.conflicts, func(c Conflict) bool { return open[c] })
+}
+
+// Covers reports whether written disputes no change of theirs that the
+// conflicts of merging shown with theirs did not show.
+func Covers(base, shown, written, theirs *page.Page) bool {
+	return conflictsOf(base, shown, theirs).covers(conflictsOf(base, written, theirs))
+}
+
+func conflictsOf(base, mine, theirs *page.Page) *merger {
+	m := &merger{}
+	m.pages(base, mine, theirs)
+	return m
+}
+
+func (m *merger) covers(later *merger) bool {
+	if len(m.conflicts) == 0 {
+		return len(later.conflicts) == 0
 	}
-	return true
+	seen := map[change]bool{}
+	for _, disputed := range slices.Concat(m.disputed...) {
+		seen[disputed] = true
+	}
+	return !slices.ContainsFunc(slices.Concat(later.disputed...), func(d change) bool { return !seen[d] })
 }
 
 // pick merges one value. When the sides conflict it gives mine, and false.

@@ -101,7 +101,7 @@ func (p *Page) StripComments() {
 // Same reports whether local differs from base in nothing but layout, line
 // ends, hidden characters, "updated" and the keys that a push fills in.
 func Same(ref Ref, local, base []byte) bool {
-	if bytes.Equal(local, base) || bytes.Equal(local, hidden.RemoveBytes(base)) {
+	if bytes.Equal(local, base) || bytes.Equal(local, AsPulled(base)) {
 		return true
 	}
 	mine, mineErr := Parse(ref, local)
@@ -114,6 +114,15 @@ func Same(ref Ref, local, base []byte) bool {
 	theirs.Fill(mine)
 	mine.Updated = theirs.Updated
 	return bytes.Equal(mine.Bytes(), theirs.Bytes())
+}
+
+// AsPulled is the file for a server's version: its bytes, less hidden characters.
+// Cleaning would garble another encoding, whose text is cleaned when it is parsed.
+func AsPulled(data []byte) []byte {
+	if !utf8.Valid(data) {
+		return data
+	}
+	return hidden.RemoveBytes(data)
 }
 
 // CleanText gives text as a page stores it: LF line ends, no hidden characters.

@@ -48,7 +48,7 @@ func CurrentText(current *page.Page) (text string, whole bool) {
 	if text, whole = b.Render(); whole {
 		return text, true
 	}
-	return "It is too long to show here. Change one section at a time with ctx_edit_page, or pass replace: true to discard all of it.\n", false
+	return "It is too long to show here. Read a section with ctx_read and change it with ctx_edit_page, or pass replace: true to discard all of it.\n", false
 }
 
 // Removed says what rm did, and how to take it back.
@@ -68,5 +68,25 @@ func Moved(m *authoring.Moved, most Rows) string {
 	l.line("Renamed %s to %s", m.From.Path(), m.To.Path())
 	l.group("Updated the links in", m.Relinked)
 	l.warning(m.Warning)
+	return l.String()
+}
+
+// Versions lists what restore can bring back.
+func Versions(past *authoring.Past) string {
+	if len(past.Versions) == 0 {
+		return past.Path() + " has no earlier versions\n"
+	}
+	l := &listing{}
+	for _, v := range past.Versions {
+		origin := quoteLine(v.Author+" — "+v.Subject, 300)
+		if v.Local {
+			origin = "kept on this machine"
+		}
+		if v.Current {
+			origin += " (current)"
+		}
+		l.line("%.8s  %s  %s", v.Rev, v.Time.Local().Format("2006-01-02 15:04"), origin)
+	}
+	l.line("Bring one back with `git ctx restore %s --from REV`.", past.Slug)
 	return l.String()
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"gitctx/plumbing/frame"
-	"gitctx/plumbing/markdown"
 	"gitctx/plumbing/merge"
 	"gitctx/plumbing/teamsync"
 )
@@ -20,7 +19,7 @@ func MergeRequired(conflicts []teamsync.Conflict) (text string, whole []teamsync
 	if len(conflicts) == 0 {
 		return "", nil
 	}
-	candidates := withoutCommentedParts(conflicts)
+	candidates := firstFew(conflicts)
 	for _, c := range candidates {
 		if longer, fits := mergeRequired(append(slices.Clip(whole), c), len(conflicts)); fits {
 			text, whole = longer, append(whole, c)
@@ -49,7 +48,7 @@ func mergeRequired(shown []teamsync.Conflict, total int) (text string, fits bool
 // FramedConflicts is for a command line that a model may be reading.
 func FramedConflicts(conflicts []teamsync.Conflict) string {
 	var b frame.Builder
-	shown := withoutCommentedParts(conflicts)
+	shown := firstFew(conflicts)
 	addConflicts(&b, shown)
 	if more := len(conflicts) - len(shown); more > 0 {
 		b.Printf("... and %d more", more)
@@ -62,43 +61,18 @@ func addConflicts(b *frame.Builder, conflicts []teamsync.Conflict) {
 	b.More("too long to resolve here: ask the user to run `git ctx resolve` in a terminal")
 	for _, c := range conflicts {
 		b.Printf("PAGE %s", conflictTitle(c))
-		for _, part := range c.Parts {
+		for _, part := range c.Served {
 			b.Printf("PART %s", quoteLine(part.Where, 200))
 			for _, side := range sidesOf(part) {
 				b.Printf("--- %s", side.name)
-				b.Data(side.text)
+				b.Verbatim(side.text)
 			}
 		}
 	}
 }
 
-// withoutCommentedParts gives the first few conflicts, less the text of parts
-// inside long HTML comments: cut from its page, that no longer looks like one.
-func withoutCommentedParts(conflicts []teamsync.Conflict) []teamsync.Conflict {
-	const withheld = "(inside an HTML comment, which is not shown)"
-	conflicts = slices.Clone(conflicts[:min(len(conflicts), int(FewRows))])
-	for i := range conflicts {
-		commented := commentedLines(string(conflicts[i].Marked))
-		conflicts[i].Parts = slices.Clone(conflicts[i].Parts)
-		for j, part := range conflicts[i].Parts {
-			lines := strings.Split(markdown.StripComments(part.Mine+"\n"+part.Theirs), "\n")
-			if slices.ContainsFunc(lines, func(line string) bool { return commented[line] }) {
-				conflicts[i].Parts[j] = merge.Conflict{Where: part.Where, Base: withheld, Mine: withheld, Theirs: withheld}
-			}
-		}
-	}
-	return conflicts
-}
-
-func commentedLines(text string) map[string]bool {
-	commented := map[string]bool{}
-	for line := range strings.SplitSeq(text, "\n") {
-		commented[line] = strings.TrimSpace(line) != ""
-	}
-	for line := range strings.SplitSeq(markdown.StripComments(text), "\n") {
-		delete(commented, line)
-	}
-	return commented
+func firstFew(conflicts []teamsync.Conflict) []teamsync.Conflict {
+	return conflicts[:min(len(conflicts), int(FewRows))]
 }
 
 // Conflict shows a person one conflict, whole.
@@ -119,6 +93,9 @@ func Conflict(c teamsync.Conflict) string {
 
 func conflictTitle(c teamsync.Conflict) string {
 	title := fmt.Sprintf("%s: %s", c.Path(), c.Kind)
+	if c.File != c.Ref {
+		title += "; renamed here to " + c.File.Path()
+	}
 	if !c.By.Hash.IsZero() {
 		title += fmt.Sprintf("; on the server by %s, %s (%.8s)", quoteLine(c.By.Author, 80), c.By.Time.Format("2006-01-02 15:04"), c.By.Hash)
 	}

@@ -65,7 +65,7 @@ func (l *listing) warning(text string) {
 
 // quoteLine fits text that someone else may have chosen into a line of ours.
 func quoteLine(text string, limit int) string {
-	return frame.Plain(markdown.Shorten(hidden.OneLine(text), limit))
+	return frame.Plain(markdown.Shorten(hidden.OneLine(markdown.StripComments(hidden.OneLine(text))), limit))
 }
 
 func headName(commit string) string {

@@ -53,7 +53,7 @@ func Preview(b *teamsync.Batch, most Rows) string {
 	}
 	l := &listing{most: most}
 	if len(b.Items) == 0 {
-		l.line("About to push the pages and their history to %s", quoteLine(b.Server.Repo, 200))
+		l.line("About to push all the pages to %s", quoteLine(b.Server.Repo, 200))
 		return l.String()
 	}
 	verb := "push"

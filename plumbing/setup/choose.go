@@ -109,6 +109,11 @@ func Choose(ctx context.Context, ws *workspace.Workspace, caller workspace.Calle
 		return nil, err
 	}
 	c.Server = server.Info
+	if c.Server.Embedded {
+		c.config.Address = ""
+	} else if c.Basis != Kept {
+		c.config.Address = c.Server.URL
+	}
 	c.share = (c.Basis == Given || c.Basis == Kept && options.Ref != "") && !c.Server.Embedded && !options.CI
 	c.config.Activity = c.config.Activity && !options.CI
 	return c, nil

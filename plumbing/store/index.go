@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 	"github.com/go-git/go-git/v5/plumbing/format/index"
 	"github.com/go-git/go-git/v5/plumbing/object"
@@ -26,7 +27,7 @@ func (v *View) WriteIndex(files *worktree.Snapshot) error {
 		if err != nil || !isFile || v.Entries[ref].Withheld != "" {
 			// Never written to disk, so git must not miss it.
 			entry.SkipWorktree = true
-		} else if file, ok := files.Find(ref); ok && file.Blob == e.Hash {
+		} else if file, ok := files.Find(ref); ok && v.isAsPulled(file.Blob, e.Hash) {
 			// With the file's times, git need not read it.
 			s := file.Stat
 			entry.CreatedAt, entry.ModifiedAt = time.Unix(0, max(s.Changed, 0)), time.Unix(0, max(s.Modified, 0))
@@ -41,4 +42,13 @@ func (v *View) WriteIndex(files *worktree.Snapshot) error {
 		return err
 	}
 	return atomicfile.Write(filepath.Join(v.store.ws.GitDir(), "index"), encoded.Bytes(), 0o644)
+}
+
+// isAsPulled reports whether a file is exactly what a pull makes of a version.
+func (v *View) isAsPulled(file, version plumbing.Hash) bool {
+	if file == version {
+		return true
+	}
+	data, err := v.Blob(version)
+	return err == nil && worktree.BlobHash(page.AsPulled(data)) == file
 }

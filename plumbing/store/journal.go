@@ -10,12 +10,11 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"unicode/utf8"
+	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"gitctx/plumbing/atomicfile"
-	"gitctx/plumbing/hidden"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/worktree"
 )
@@ -142,19 +141,24 @@ func (tx *Tx) apply(ctx context.Context, before *Ledger, progress func(done, tot
 }
 
 func (o *Objects) swap(e *edit, durable bool) error {
-	data := e.data
+	ref, data, cleaned := page.Ref(e.Ref), e.data, false
 	if blob := plumbing.Hash(e.Blob); data == nil && !blob.IsZero() {
-		var err error
-		if data, err = o.Blob(blob); err != nil {
+		stored, err := o.Blob(blob)
+		if err != nil {
 			return err
 		}
-		// Cleaning would garble another encoding; its text is cleaned when parsed.
-		if !e.Unpushed && utf8.Valid(data) {
+		if data = stored; !e.Unpushed {
 			// Appending keeps an emptied page distinct from nil, which removes.
-			data = append([]byte{}, hidden.RemoveBytes(data)...)
+			data = append([]byte{}, page.AsPulled(stored)...)
 		}
+		cleaned = len(data) != len(stored)
 	}
-	return o.store.files.Swap(page.Ref(e.Ref), plumbing.Hash(e.Expected), data, durable)
+	err := o.store.files.Swap(ref, plumbing.Hash(e.Expected), data, durable)
+	if err == nil && cleaned {
+		// Git takes the index's word for a file only if it is from an earlier second.
+		_ = os.Chtimes(o.store.files.Path(ref), time.Time{}, time.Now().Add(-2*time.Second))
+	}
+	return err
 }
 
 // inParallel calls work for 0 to count-1, on several cores when that pays.

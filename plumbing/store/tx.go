@@ -15,6 +15,8 @@ type Tx struct {
 	*View
 	edits []edit
 	keeps []Local
+	// drafted is the pages that have versions kept, read at the first removal.
+	drafted map[page.Ref]bool
 }
 
 // edit is one change to a file. It is stored in the journal.
@@ -108,9 +110,6 @@ func (tx *Tx) Tidy(ref page.Ref, expected plumbing.Hash, clean []byte) error {
 	return tx.queue(ref, expected, edit{Blob: hexHash(worktree.BlobHash(clean)), Unpushed: true, data: clean})
 }
 
-// Keep saves a file for undo, even if the server's history has it.
-func (tx *Tx) Keep(old Local) { tx.keeps = append(tx.keeps, old) }
-
 func (tx *Tx) replace(old Local, e edit) error {
 	if old.Blob == plumbing.Hash(e.Blob) {
 		return nil
@@ -119,10 +118,23 @@ func (tx *Tx) replace(old Local, e edit) error {
 	if err != nil {
 		return err
 	}
-	if old.Exists() && (old.Blob != standing.Base || standing.Orphaned || tx.Stranded) {
-		tx.Keep(old)
+	unshared := old.Blob != standing.Base || standing.Orphaned || tx.Stranded
+	// Restoring brings back the newest version, which must not be a discarded draft.
+	if old.Exists() && (unshared || e.Blob == hexHash{} && tx.hasDrafts(old.Ref)) {
+		tx.keeps = append(tx.keeps, old)
 	}
 	return tx.queue(old.Ref, old.Blob, e)
+}
+
+func (tx *Tx) hasDrafts(ref page.Ref) bool {
+	if tx.drafted == nil {
+		tx.drafted = map[page.Ref]bool{}
+		kept, _ := tx.Kept(func(page.Ref) bool { return true })
+		for _, version := range kept {
+			tx.drafted[version.Ref] = true
+		}
+	}
+	return tx.drafted[ref]
 }
 
 func (tx *Tx) queue(ref page.Ref, expected plumbing.Hash, e edit) error {

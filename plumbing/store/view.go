@@ -1,11 +1,13 @@
 package store
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/worktree"
 )
 
 // View is the ledger at one moment, with the objects that it names. It needs no
@@ -87,5 +89,8 @@ func (v *View) Matches(local Local, version plumbing.Hash) (bool, error) {
 		return local.Blob == version, nil
 	}
 	data, err := v.Blob(version)
+	if errors.Is(err, worktree.ErrTooLarge) {
+		return false, nil
+	}
 	return err == nil && page.Same(local.Ref, local.Data, data), err
 }

@@ -63,6 +63,11 @@ func (i *Item) Diff() pagediff.Diff {
 	return pagediff.Compare(parsedOrNil(i.Ref, i.baseData), i.Page())
 }
 
+// ServedDiff is [Item.Diff] for a model, from which HTML comments are withheld.
+func (i *Item) ServedDiff() pagediff.Diff {
+	return pagediff.Compare(withoutComments(parsedOrNil(i.Ref, i.baseData)), withoutComments(i.Page()))
+}
+
 func parsedOrNil(ref page.Ref, data []byte) *page.Page {
 	if data == nil {
 		return nil
@@ -95,6 +100,7 @@ type Batch struct {
 	request PushRequest
 	server  *remote.Remote
 	head    plumbing.Hash
+	epoch   int
 	// restart is set when the server has no ref, and head is from the past.
 	restart bool
 }

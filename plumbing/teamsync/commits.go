@@ -3,6 +3,7 @@ package teamsync
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"fmt"
 	"os"
 	"strings"
@@ -23,6 +24,7 @@ import (
 const (
 	clientTrailer    = "Ctx-Client: "
 	renameTrailer    = "Ctx-Rename: "
+	startsTrailer    = "Ctx-Starts: " // a random name for the history that a first commit begins
 	recreatesTrailer = "Ctx-Recreates: "
 
 	// Each commit stores its folder's whole tree, so a large batch is one commit.
@@ -54,6 +56,9 @@ func (b *Batch) commit(ctx context.Context, p *project.Project) (plumbing.Hash, 
 	}
 	for _, group := range groups {
 		message := b.message() + trailers
+		if parent.IsZero() {
+			message += "\n" + startsTrailer + rand.Text()
+		}
 		edits := make([]store.FileEdit, len(group))
 		for i, item := range group {
 			edits[i].Path = item.Path()

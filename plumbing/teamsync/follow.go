@@ -149,7 +149,7 @@ func moveHead(ctx context.Context, p *project.Project, tx *store.Tx, source stri
 	}
 	if !forward {
 		for ref, entry := range tx.Entries {
-			entry.Orphaned = !entry.Base.IsZero()
+			entry.Orphaned, entry.Shown = !entry.Base.IsZero(), store.Shown{}
 			tx.Entries[ref] = entry
 		}
 	}

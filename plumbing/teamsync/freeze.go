@@ -49,7 +49,7 @@ func (f *freezer) freezeAll(changes []store.Change) ([]Item, []Problem, error) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, change := range changes {
-		baseData, err := f.view.Blob(change.Old)
+		baseData, err := readable(f.view.Blob(change.Old))
 		if err != nil {
 			return nil, nil, errors.Join(err, group.Wait())
 		}

@@ -1,6 +1,7 @@
 package teamsync
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -17,18 +18,24 @@ import (
 // the tip merely lacks some of our past, and what it lacks becomes unpushed.
 func leaveHistory(ctx context.Context, p *project.Project, tx *store.Tx, tip plumbing.Hash, otherServer bool) (rewritten bool, err error) {
 	tx.Epoch++
-	origin, err := recreatedFrom(tx.View, tip)
-	if err != nil {
+	ours, oursErr := firstMessage(tx.View, tx.Head)
+	theirs, err := firstMessage(tx.View, tip)
+	if err = cmp.Or(err, oursErr); err != nil {
 		return false, err
 	}
-	if origin.IsZero() && !otherServer {
+	// A rewrite keeps the first commit's trailer, or drops that commit. A new
+	// trailer is a push that found the ref gone.
+	start := trailer(theirs, startsTrailer)
+	restarted := start != "" && start != trailer(ours, startsTrailer)
+	if !restarted && !otherServer {
 		return true, nil
 	}
-	if origin.IsZero() {
-		origin = tip
-	} else if !tx.Has(origin) {
-		// Whoever recreated the ref was ahead of us, so our bases hold.
-		return false, nil
+	origin := tip
+	if recreated := trailer(theirs, recreatesTrailer); restarted && recreated != "" {
+		if origin = plumbing.NewHash(recreated); !tx.Has(origin) {
+			// Whoever recreated the ref was ahead of us, so our bases hold.
+			return false, nil
+		}
 	}
 	common, err := p.StoreGit().Line(ctx, "merge-base", tx.Head.String(), origin.String())
 	if err != nil && gitcmd.ExitCode(err) != 1 {
@@ -37,26 +44,21 @@ func leaveHistory(ctx context.Context, p *project.Project, tx *store.Tx, tip plu
 	return false, rebase(tx, plumbing.NewHash(common))
 }
 
-// recreatedFrom gives the head that `push --recreate` started tip's history
-// from, if it did and that is news to us.
-func recreatedFrom(view *store.View, tip plumbing.Hash) (plumbing.Hash, error) {
-	var root *object.Commit
-	err := view.Walk(tip, plumbing.ZeroHash, func(c *object.Commit) bool {
-		root = c
+func firstMessage(view *store.View, tip plumbing.Hash) (message string, err error) {
+	err = view.Walk(tip, plumbing.ZeroHash, func(c *object.Commit) bool {
+		message = c.Message
 		return len(c.ParentHashes) > 0
 	})
-	if err != nil {
-		return plumbing.ZeroHash, err
+	return message, err
+}
+
+func trailer(message, key string) (value string) {
+	for line := range strings.Lines(message) {
+		if rest, found := strings.CutPrefix(line, key); found {
+			value = strings.TrimSpace(rest)
+		}
 	}
-	_, origin, found := strings.Cut(root.Message, "\n"+recreatesTrailer)
-	if !found {
-		return plumbing.ZeroHash, nil
-	}
-	if known, err := view.Contains(view.Head, root.Hash); known || err != nil {
-		return plumbing.ZeroHash, err
-	}
-	origin, _, _ = strings.Cut(origin, "\n")
-	return plumbing.NewHash(origin), nil
+	return value
 }
 
 // rebase takes the bases from an earlier commit, or drops them all for the zero

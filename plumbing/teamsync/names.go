@@ -9,6 +9,13 @@ import (
 	"gitctx/plumbing/store"
 )
 
+// Known reports whether a page has a file, or a version on the server that is
+// missing, removed or withheld here.
+func Known(p *project.Project, view *store.View, ref page.Ref) bool {
+	entry, _ := view.Entry(ref)
+	return p.HasFile(ref) || !entry.Base.IsZero() || entry.Withheld != ""
+}
+
 // KnownNames is every page name on disk or on the server.
 func KnownNames(p *project.Project, view *store.View) (gate.Names, error) {
 	return namesWhere(p, view, func(page.Ref) bool { return true })

@@ -94,11 +94,11 @@ func (r *reconciler) page(ref page.Ref) error {
 
 func (r *reconciler) decide(s sides) error {
 	switch {
+	case !s.Exists() && s.entry.Removed:
+		return r.removedHere(s)
 	case !s.Exists() && s.theirs.IsZero():
 		r.settle(s.Ref, s.theirs, false)
 		return nil
-	case !s.Exists() && s.entry.Removed:
-		return r.removedHere(s)
 	case !s.Exists() && s.entry.Base.IsZero():
 		return r.take(s, &r.pulled.Added, addingOnly)
 	case !s.Exists():
@@ -199,7 +199,8 @@ func (r *reconciler) conflict(ref page.Ref) {
 
 func (r *reconciler) withhold(ref page.Ref, cause error) {
 	entry := r.tx.Entries[ref]
-	entry.Withheld = cause.Error()
+	// No side can be chosen until their version can be had.
+	entry.Withheld, entry.Conflict, entry.Shown = cause.Error(), false, store.Shown{}
 	r.tx.Entries[ref] = entry
 	r.pulled.Problems = append(r.pulled.Problems, notWritten(ref.Path(), entry.Withheld))
 }

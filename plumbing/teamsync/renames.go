@@ -32,15 +32,16 @@ func (r *reconciler) joinEqualRenames() {
 	}
 }
 
-// removedHere is our rm or mv against their edit. An edit follows a rename.
+// removedHere is our rm or mv against their edit or deletion. An edit follows a rename.
 func (r *reconciler) removedHere(s sides) error {
-	if to := s.entry.MovedTo; to != (page.Ref{}) && !r.decided[to] {
-		_, contested := r.tx.Entries[to]
-		if moved, err := r.tx.Local(to); err == nil && moved.Exists() && !contested {
-			return r.mergeInto(s, moved, moved, s.Ref)
-		}
+	switch moved, renamed := renamedFile(r.tx.View, s.Ref); {
+	case renamed && !s.theirs.IsZero():
+		return r.mergeInto(s, moved, moved, s.Ref)
+	case !renamed && s.theirs.IsZero():
+		r.settle(s.Ref, s.theirs, false)
+	default:
+		r.conflict(s.Ref)
 	}
-	r.conflict(s.Ref)
 	return nil
 }
 

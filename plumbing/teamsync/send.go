@@ -124,6 +124,10 @@ func (b *Batch) catchUp(p *project.Project) error {
 		return err
 	}
 	defer view.Close()
+	if view.Epoch != b.epoch {
+		// The batch was chosen, and scanned, against text that may now be purged.
+		return fault.New(fault.Failed, "run the command again", "the server's history was rewritten during the push; nothing was sent")
+	}
 	b.head = view.Head
 	var landed []page.Ref
 	for i := range b.Items {
@@ -132,7 +136,11 @@ func (b *Batch) catchUp(p *project.Project) error {
 		if err != nil {
 			return err
 		}
+		entry, lags := view.Entries[item.Ref]
 		switch {
+		case entry.Conflict:
+			b.Conflicts, b.Blocked = append(b.Conflicts, item.Ref), true
+			continue
 		case theirs == item.base:
 			continue
 		case theirs.IsZero() && item.Action == Delete:
@@ -140,15 +148,11 @@ func (b *Batch) catchUp(p *project.Project) error {
 			continue
 		}
 		merged, err := mergeCleanly(view, item.Ref, item.base, item.data, theirs)
-		// What we send becomes the file's base, so the file must have merged too.
-		entry, lags := view.Entries[item.Ref]
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case entry.Conflict:
-			b.Conflicts, b.Blocked = append(b.Conflicts, item.Ref), true
-			continue
-		case merged == nil || len(merged) > page.MaxSize || lags && entry.Base != theirs:
+		}
+		// What we send becomes the file's base, so the file must have merged too.
+		if merged == nil || len(merged) > page.MaxSize || lags && entry.Base != theirs {
 			return fault.New(fault.Conflict, "run the command again", "%s changed on the server during the push; nothing was sent", item.Path())
 		}
 		if item.baseData, err = view.Blob(theirs); err != nil {

@@ -5,10 +5,10 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
-	"gitctx/plumbing/hidden"
 	"gitctx/plumbing/merge"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/store"
+	"gitctx/plumbing/worktree"
 )
 
 // threeWay is the parsed versions of a page. An absent one is nil.
@@ -20,11 +20,12 @@ type threeWay struct {
 
 func loadThreeWay(view *store.View, ref page.Ref, base plumbing.Hash, mine []byte, theirs plumbing.Hash) (threeWay, error) {
 	var t threeWay
-	var err error
-	// A base that does not parse is no base: the sides must then agree.
-	if t.base, err = view.Page(ref, base); err != nil && !errors.As(err, new(*page.ParseError)) {
+	// A base that cannot be read as a page is no base: the sides must then agree.
+	baseData, err := readable(view.Blob(base))
+	if err != nil {
 		return t, err
 	}
+	t.base = parsedOrNil(ref, baseData)
 	if t.theirs, err = view.Page(ref, theirs); err != nil && !errors.As(err, &t.unreadable) {
 		return t, err
 	}
@@ -34,6 +35,14 @@ func loadThreeWay(view *store.View, ref page.Ref, base plumbing.Hash, mine []byt
 		}
 	}
 	return t, nil
+}
+
+// readable takes an oversize version, which only plain git can push, for none.
+func readable(data []byte, err error) ([]byte, error) {
+	if errors.Is(err, worktree.ErrTooLarge) {
+		return nil, nil
+	}
+	return data, err
 }
 
 func (t threeWay) mergeable() bool { return t.mine != nil && t.theirs != nil }
@@ -58,5 +67,5 @@ func asFile(view *store.View, merged *page.Page, theirs plumbing.Hash) ([]byte, 
 	if data := merged.Bytes(); err != nil || server == nil || !page.Same(merged.Ref, data, server) {
 		return data, err
 	}
-	return hidden.RemoveBytes(server), nil
+	return page.AsPulled(server), nil
 }

@@ -25,6 +25,8 @@ type Config struct {
 	// Remote is a remote name of the host, a URL or a path. Empty means the embedded remote.
 	Remote string `toml:"remote"`
 	Ref    string `toml:"ref"`
+	// Address is where Remote led when a person chose it, without credentials.
+	Address string `toml:"address,omitempty"`
 	// Activity publishes pull receipts.
 	Activity bool `toml:"activity"`
 	// Timeout is how many seconds the server may stay silent; 0 means the default.
