@@ -155,12 +155,14 @@ func (s *sequence) resolve(m *testkit.Member) {
 	}
 	for _, file := range state.Conflicts {
 		slug := strings.TrimSuffix(path.Base(file), ".md")
-		mine, theirs := pagesOf(m)[slug], m.Run("git", "-C", ".contexo", "show", "HEAD:"+file).Stdout
-		if s.random.IntN(2) == 0 {
-			s.run(m, "resolve", slug, "--mine")
+		pages, theirs := pagesOf(m), m.Run("git", "-C", ".contexo", "show", "HEAD:"+file).Stdout
+		side := []string{"--mine", "--theirs"}[s.random.IntN(2)]
+		s.run(m, "resolve", slug, side)
+		// The reply names the file, which a pending mv has given another name.
+		mine := pages[strings.TrimSuffix(path.Base(s.log[len(s.log)-1]), ".md\n")]
+		if side == "--mine" {
 			s.model.overrule(mine, theirs)
 		} else {
-			s.run(m, "resolve", slug, "--theirs")
 			s.model.overrule(theirs, mine)
 		}
 	}
