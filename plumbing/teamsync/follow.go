@@ -80,7 +80,11 @@ func observe(ctx context.Context, p *project.Project, server *remote.Remote) (si
 func apply(ctx context.Context, p *project.Project, server remote.Info, seen sighting, how mode) (*Pulled, error) {
 	pulled := &Pulled{Server: server}
 	var head plumbing.Hash
-	applied, err := p.Update(ctx, func(tx *store.Tx) error {
+	update := p.Update
+	if how == pushing && seen.tip == seen.head {
+		update = p.UpdateFilesOnly // the rest is done while the push is on its way
+	}
+	applied, err := update(ctx, func(tx *store.Tx) error {
 		forgetSettledPushes(p, tx.Head)
 		strays, proceed, err := moveHead(ctx, p, tx, server.Source(), seen, how, pulled)
 		if err == nil && proceed {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -48,6 +49,10 @@ func Send(ctx context.Context, p *project.Project, b *Batch) (*Pushed, error) {
 	if err := b.cleanFiles(ctx, p); err != nil {
 		return nil, err
 	}
+	// The files are final, so the listings need not wait for the server.
+	var listings sync.WaitGroup
+	defer listings.Wait()
+	listings.Go(func() { _, _ = p.Update(ctx, func(*store.Tx) error { return nil }) })
 	if b.Proposing {
 		if err := b.propose(ctx, p, pushed); err != nil {
 			return nil, err
