@@ -18,6 +18,7 @@ import (
 
 func main() {
 	quietterm.Restore()
+	deferCollection()
 	os.Exit(run(os.Args[1:]))
 }
 
