@@ -11,21 +11,24 @@ import (
 	"gitctx/plumbing/page"
 )
 
-// A hook runs after every file that an agent opens, and loading all shelves
-// would take most of its time. So in a large store it keeps an extract: the
-// records with anchors or `supersedes`, good until the shelves' edition changes.
+// Loading all shelves would take most of the time of `stale`, and of the hook that
+// runs after every file that an agent opens. So they keep an extract: the records
+// with anchors or `supersedes`. A hook's is good until the shelves' edition
+// changes, and a command's until the files do.
 const (
-	extractFile = "catalog-anchored"
-	editionFile = "catalog-edition"
+	hookExtractFile = "catalog-anchored"
+	extractFile     = "catalog-anchored-current"
+	editionFile     = "catalog-edition"
 )
+
+// Anchored gives the pages that have `code`.
+func (c *Catalog) Anchored(ctx context.Context) ([]Entry, error) {
+	return c.AnchoredWhere(ctx, func(page.Anchor) bool { return true })
+}
 
 // AnchoredWhere gives the pages that have an anchor which passes the test.
 func (c *Catalog) AnchoredWhere(ctx context.Context, test func(page.Anchor) bool) ([]Entry, error) {
-	load := c.view
-	if c.bounded && c.isLarge() {
-		load = c.extract
-	}
-	v, err := load(ctx)
+	v, err := c.anchoredView(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -44,25 +47,54 @@ func (c *Catalog) newEdition() {
 	_ = atomicfile.Write(c.ws.CachePath(editionFile), binary.AppendUvarint(nil, rand.Uint64()), 0o644) //nolint:gosec // only has to differ
 }
 
-func (c *Catalog) extract(ctx context.Context) (view, error) {
-	// The edition is read before the shelves, so an extract is never older than it claims.
-	edition, _ := os.ReadFile(c.ws.CachePath(editionFile))
-	seed := crc32.ChecksumIEEE(append(edition, format...))
-	data, _ := os.ReadFile(c.ws.CachePath(extractFile))
-	if end := len(data) - crc32.Size; end >= 0 && crc32.Update(seed, crc32.IEEETable, data[:end]) == binary.BigEndian.Uint32(data[end:]) {
-		return view{shelves: []shelf{{records: string(data[:end])}}}, nil
+func (c *Catalog) anchoredView(ctx context.Context) (view, error) {
+	if c.bounded && c.isLarge() {
+		// The edition is read before the shelves, so an extract is never older than it claims.
+		edition, _ := os.ReadFile(c.ws.CachePath(editionFile))
+		if v, ok := c.readExtract(hookExtractFile, string(edition)); ok {
+			return v, nil
+		}
+		v, err := c.storedView(ctx)
+		if err == nil {
+			c.writeExtract(hookExtractFile, string(edition), v)
+		}
+		return v, err
 	}
-	v, err := c.storedView(ctx)
+	snapshot, err := c.files.Scan()
 	if err != nil {
 		return view{}, err
 	}
-	data = data[:0]
+	if v, ok := c.readExtract(extractFile, snapshot.Digest); ok {
+		return v, nil
+	}
+	v, err := c.view(ctx)
+	if err == nil {
+		c.writeExtract(extractFile, v.digest, v)
+	}
+	return v, err
+}
+
+// extractChecksum covers the key too, so an outdated extract fails like a damaged one.
+func extractChecksum(key string, records []byte) uint32 {
+	return crc32.Update(crc32.ChecksumIEEE([]byte(key+format)), crc32.IEEETable, records)
+}
+
+func (c *Catalog) readExtract(name, key string) (view, bool) {
+	data, _ := os.ReadFile(c.ws.CachePath(name))
+	end := len(data) - crc32.Size
+	if end < 0 || extractChecksum(key, data[:end]) != binary.BigEndian.Uint32(data[end:]) {
+		return view{}, false
+	}
+	return view{shelves: []shelf{{records: string(data[:end])}}}, true
+}
+
+func (c *Catalog) writeExtract(name, key string, v view) {
+	var data []byte
 	for r := range v.pages() {
 		if r.code != "" || r.supersedes != "" {
 			r.blob, r.links, r.name, r.topic, r.sketch = "", "", "", "", ""
 			data = r.encode(data)
 		}
 	}
-	_ = atomicfile.Write(c.ws.CachePath(extractFile), binary.BigEndian.AppendUint32(data, crc32.Update(seed, crc32.IEEETable, data)), 0o644)
-	return v, nil
+	_ = atomicfile.Write(c.ws.CachePath(name), binary.BigEndian.AppendUint32(data, extractChecksum(key, data)), 0o644)
 }

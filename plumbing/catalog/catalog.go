@@ -120,11 +120,6 @@ func (c *Catalog) List(ctx context.Context, filter Filter) ([]Entry, error) {
 	return c.entries(ctx, filter.keeper())
 }
 
-// Anchored gives the pages that have `code`.
-func (c *Catalog) Anchored(ctx context.Context) ([]Entry, error) {
-	return c.entries(ctx, func(r *record) bool { return r.code != "" })
-}
-
 // Get gives one page, if it exists and is readable.
 func (c *Catalog) Get(ctx context.Context, ref page.Ref) (Entry, bool, error) {
 	found, err := c.entries(ctx, func(r *record) bool { return r.ref() == ref })
