@@ -48,6 +48,9 @@ func syncRows(f *fixture) {
 
 func bulkRows(f *fixture) {
 	runs := min(f.runs, 3)
+	if f.size > 10000 {
+		runs = 1
+	}
 	filled := func(p place, folder string) place {
 		for i := range f.size {
 			p.write(filepath.Join(folder, f.ref(i).Path()), string(f.page(i, 0).Bytes()))
