@@ -236,3 +236,56 @@ func TestGitSeesNoChangeAfterHiddenCharactersWereRemoved(t *testing.T) {
 	ben.Ctx("push", "--yes")
 	testkit.Contains(t, serverPage(team, "windows"), "## One\n\nMine.\n\n## Two\n\nTheirs.\n")
 }
+
+func TestWriteOverADeletedPageSaysSo(t *testing.T) {
+	_, ana, ben := sharingPlan(t)
+	agent := ben.Agent()
+	agent.Call("ctx_read", testkit.Args{"slug": "plan"})
+	ana.Ctx("mv", "plan", "quota")
+	ana.Ctx("push", "--yes")
+	ben.Ctx("pull")
+	ben.WriteFile(".contexo/.sync/state.json", "")
+	testkit.Contains(t, agent.Call("ctx_status", nil), "Local pages: 1")
+	testkit.Contains(t, agent.Call("ctx_write_page", testkit.Args{"slug": "plan", "type": "concept", "body": planBody}), "deleted or renamed since")
+}
+
+func TestPlainGitInTheStoreSendsOnlyFiles(t *testing.T) {
+	team, ana, _ := sharingPlan(t)
+	ana.Replace(conceptFile("plan"), "Ten", "Twenty")
+	ana.Git("-C", ".contexo", "add", "-f", "config.toml")
+	ana.Git("-C", ".contexo", "commit", "-qam", "By hand")
+	ana.Git("-C", ".contexo", "gc", "-q", "--prune=now")
+	testkit.Contains(t, ana.Ctx("push", "--yes"), "[EDIT]")
+	testkit.Lacks(t, team.Git("log", "--stat", "refs/ctx/main"), "By hand", "config.toml")
+	testkit.Equal(t, ana.Git("-C", ".contexo", "status", "--porcelain"), "")
+	testkit.Equal(t, ana.Git("-C", ".contexo", "log"), team.Git("log", "refs/ctx/main"))
+	testkit.Equal(t, team.Git("branch", "--format=%(refname)"), "refs/heads/main\n")
+}
+
+func TestUnusualCheckoutsShareOneStore(t *testing.T) {
+	team, ana, _ := sharingPlan(t)
+	join := []string{"init", "--remote", "origin", "--no-hooks", "--no-mcp"}
+	cy := team.Outsider("cy")
+	cy.Git("clone", "-q", "--bare", team.Remote, "bare.git")
+	cy.In("bare.git").Git("worktree", "add", "-q", "../first", "main")
+	cy.Git("init", "-q", "super")
+	cy.In("super").Git("-c", "protocol.file.allow=always", "submodule", "-q", "add", team.Remote, "module")
+	cy.Remove(cy.Home + "/.gitconfig") // and no identity
+	for first, second := range map[string]string{"first": "of-bare", "super/module": "of-module"} {
+		cy.In(first).Ctx(join...)
+		cy.In(first).Write(second, "concept", "Shared.")
+		cy.In(first).Git("worktree", "add", "-q", cy.Path(second))
+		testkit.Contains(t, cy.In(second).Ctx("push"), "Pushed 1 page(s)")
+	}
+	testkit.Contains(t, ana.Ctx("pull"), "Pulled 2 page(s)")
+	testkit.Contains(t, ana.Ctx("log"), "anonymous")
+
+	alone := team.Clone("di")
+	alone.Ctx("init", "--local", "--no-hooks", "--no-mcp")
+	alone.Write("before", "concept", "Before the move.")
+	alone.Ctx("push")
+	alone.In(alone.Home).Run("mv", "acme-api", "moved")
+	moved := alone.In("../moved")
+	moved.Write("after", "concept", "After the move.")
+	testkit.Contains(t, moved.Ctx("push"), "Pushed 1 page(s)")
+}

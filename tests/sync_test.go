@@ -196,6 +196,8 @@ func TestVanishedRefDeletesNothing(t *testing.T) {
 	team.Git("update-ref", "-d", "refs/ctx/main")
 	testkit.Contains(t, ben.Try("pull").Output(), "--recreate")
 	testkit.Contains(t, ben.Fails(1, "push", "--yes"), "--recreate")
+	testkit.Contains(t, ben.Fails(1, "push", "--dry-run"), "--recreate")
+	testkit.Contains(t, ben.Ctx("push", "--dry-run", "--recreate"), "all the pages")
 	testkit.Contains(t, ben.Ctx("push", "--yes", "--recreate"), "Pushed 1 page(s)")
 
 	// What the new ref lacks becomes unpushed work again.
@@ -243,6 +245,7 @@ func TestOldCommitsGoOnlyWithHistory(t *testing.T) {
 	testkit.Equal(t, fresh.Git("rev-list", "--count", "refs/ctx/main"), "1\n")
 
 	ben.Ctx("remote", "set", whole.Remote)
+	testkit.Contains(t, ben.Ctx("push", "--with-history", "--dry-run"), "all the pages")
 	ben.Ctx("push", "--with-history", "--yes")
 	testkit.Equal(t, tipOf(whole), tipOf(team))
 	testkit.Contains(t, ben.Fails(1, "push", "--with-history"), "empty remote")

@@ -27,6 +27,8 @@ type Written struct {
 	page.Ref
 	Created   bool `json:"created"`
 	Unchanged bool `json:"unchanged"`
+	// Revived means that the page had been deleted or renamed since it was read.
+	Revived bool `json:"revived,omitzero"`
 	// Merged means that the page had changed since it was read, and has both changes.
 	Merged bool `json:"merged"`
 	// Resolved means that the write settled the page's conflict; InConflict that one remains.

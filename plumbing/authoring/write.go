@@ -1,6 +1,7 @@
 package authoring
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -42,8 +43,9 @@ func (e *GuardError) Error() string {
 		return e.Current.Path() + " exists and you have not read it whole; nothing was written"
 	}
 	var parts []string
-	for _, c := range e.Conflicts {
-		parts = append(parts, c.Where)
+	// The page's text follows this message, and must still fit.
+	for _, c := range e.Conflicts[:min(len(e.Conflicts), 5)] {
+		parts = append(parts, markdown.Shorten(c.Where, 100))
 	}
 	return fmt.Sprintf("%s changed since you read it, in the same place as your text (%s); nothing was written",
 		e.Current.Path(), strings.Join(slices.Compact(parts), ", "))
@@ -97,6 +99,8 @@ func Write(ctx context.Context, p *project.Project, session *Session, request Wr
 	if err != nil {
 		return nil, err
 	}
+	seen, _ := session.lastSeen(ref)
+	written.Revived = written.Created && seen != nil
 	// The writer knows its own text, not what was merged into it.
 	session.Saw(believed)
 	written.Merged = merged
@@ -177,6 +181,9 @@ func SaveEdited(ctx context.Context, p *project.Project, ref page.Ref, opened, e
 	start, _ := page.Parse(ref, opened)
 	var merged bool
 	written, err := save(ctx, p, ref, func(old existing) (result *page.Page, err error) {
+		if old.unreadable != nil && !bytes.Equal(old.Data, opened) {
+			return nil, fault.New(fault.Conflict, "correct that line first", "the page changed while you were editing, and cannot be merged: %w", old.unreadable)
+		}
 		result, merged, err = mergeSince(start, draft, old.page)
 		return result, err
 	})

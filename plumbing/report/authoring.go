@@ -19,6 +19,9 @@ func Written(w *authoring.Written) string {
 	if w.Unchanged {
 		l.line("The page already had this content.")
 	}
+	if w.Revived {
+		l.line("The page had been deleted or renamed since you read it, so this is a new one. Delete it if that was not meant.")
+	}
 	if w.Merged {
 		l.line("The page had changed since you read it, and now has both changes.")
 	}

@@ -62,6 +62,9 @@ func Preview(b *teamsync.Batch, most Rows) string {
 	}
 	l.line("About to %s %d page(s) to %s:", verb, len(b.Items), quoteLine(b.Server.Repo, 200))
 	l.rows(len(b.Items), func(i int) string { return PreviewRow(&b.Items[i]) })
+	if b.Restarts {
+		l.line("  and all the unchanged pages")
+	}
 	return l.String()
 }
 

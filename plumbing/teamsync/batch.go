@@ -94,6 +94,8 @@ type Batch struct {
 	Proposing bool
 	// InReview are the chosen pages that are left out for being in an open proposal.
 	InReview []page.Ref
+	// Restarts means that the server has no ref, and gets the unchanged pages too.
+	Restarts bool
 	// Drifted, in a dry run, are the items that a real push would merge first.
 	Drifted []page.Ref
 
@@ -101,8 +103,6 @@ type Batch struct {
 	server  *remote.Remote
 	head    plumbing.Hash
 	epoch   int
-	// restart is set when the server has no ref, and head is from the past.
-	restart bool
 }
 
 // NeedsConfirmation reports whether the batch changes what teammates have.
@@ -116,7 +116,7 @@ func (b *Batch) LeaveOut(ref page.Ref) {
 }
 
 // Empty reports whether there is nothing to send.
-func (b *Batch) Empty() bool { return b.Blocked || len(b.Items) == 0 && !b.restart }
+func (b *Batch) Empty() bool { return b.Blocked || len(b.Items) == 0 && !b.Restarts }
 
 func (b *Batch) sortItems() {
 	rank := map[Action]int{New: 0, Edit: 1, Delete: 2}

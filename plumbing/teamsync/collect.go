@@ -66,7 +66,7 @@ func (b *Batch) collect(ctx context.Context, p *project.Project, view *store.Vie
 			b.Conflicts = append(b.Conflicts, ref)
 		}
 	}
-	if b.Proposing && b.restart {
+	if b.Proposing && b.Restarts {
 		// What was reviewed goes back; new work waits for a proposal of its own.
 		b.Items, b.Proposing = nil, false
 	}

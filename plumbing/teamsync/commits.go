@@ -50,7 +50,7 @@ func (b *Batch) commit(ctx context.Context, p *project.Project) (plumbing.Hash, 
 	}
 	parent, groups := b.head, b.groups()
 	trailers := "\n\n" + clientTrailer + workspace.Client(ctx)
-	if b.restart && !b.request.WithHistory {
+	if b.Restarts && !b.request.WithHistory {
 		parent, groups = plumbing.ZeroHash, [][]Item{b.Items}
 		trailers += "\n" + recreatesTrailer + b.head.String()
 	}

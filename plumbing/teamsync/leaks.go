@@ -31,7 +31,7 @@ func (b *Batch) checkSecrets(ctx context.Context, p *project.Project, view *stor
 		found[0], err = gate.Leaks("message", page.CleanText(b.request.Message), nil)
 		return err
 	})
-	if b.restart {
+	if b.Restarts {
 		group.Go(func() (err error) {
 			found[1], err = b.pastLeaks(ctx, p, view)
 			return err
@@ -49,7 +49,7 @@ func (b *Batch) checkSecrets(ctx context.Context, p *project.Project, view *stor
 			if known == nil {
 				known = renamedFrom[item.Ref]
 			}
-			if b.restart {
+			if b.Restarts {
 				known = nil // the server has nothing
 			}
 			found[i+2], err = item.leaks(p, known)

@@ -25,20 +25,43 @@ func Prepare(ctx context.Context, p *project.Project, request PushRequest) (*Bat
 	if b.Proposing, err = MustPropose(p.Workspace, server.Info, request.Propose); err != nil {
 		return nil, err
 	}
-	var tip plumbing.Hash
 	if request.DryRun {
+		return b, b.rehearse(ctx, p)
+	}
+	if b.Pulled, err = follow(ctx, p, server, pushing); err != nil {
+		return nil, err
+	}
+	if err := b.checkServer(ctx, p, b.Pulled.Head != ""); err != nil {
+		return nil, err
+	}
+	return b, b.Freeze(ctx, p, nil)
+}
+
+// rehearse is the rest of [Prepare] for a dry run, which only fetches.
+func (b *Batch) rehearse(ctx context.Context, p *project.Project) error {
+	tip, err := b.server.Fetch(ctx)
+	if err != nil {
 		// A preview is still of use offline.
-		tip, _ = server.Fetch(ctx)
-	} else if b.Pulled, err = follow(ctx, p, server, pushing); err != nil {
-		return nil, err
+		b.Pulled.Warning = "the server may have changed: " + err.Error()
+		return b.Freeze(ctx, p, nil)
 	}
-	if err := b.checkServer(ctx, p); err != nil {
-		return nil, err
+	view, err := p.Store.View()
+	if err != nil {
+		return err
 	}
-	if err := b.Freeze(ctx, p, nil); err != nil || !request.DryRun {
-		return b, err
+	defer view.Close()
+	b.Pulled.Vanished = hasVanished(view, b.Server, tip)
+	if err := b.checkServer(ctx, p, !tip.IsZero()); err != nil {
+		return err
 	}
-	return b, b.noteDrift(p, tip)
+	if err := b.Freeze(ctx, p, nil); err != nil {
+		return err
+	}
+	all, err := drifted(view, tip)
+	b.Drifted = slices.DeleteFunc(all, func(ref page.Ref) bool {
+		return !slices.ContainsFunc(b.Items, func(i Item) bool { return i.Ref == ref })
+	})
+	return err
 }
 
 // Freeze takes the batch from the files as they are now, and adds the given
@@ -58,21 +81,8 @@ func (b *Batch) Freeze(ctx context.Context, p *project.Project, also []page.Ref)
 	return b.checkSecrets(ctx, p, view)
 }
 
-func (b *Batch) noteDrift(p *project.Project, tip plumbing.Hash) error {
-	view, err := p.Store.View()
-	if err != nil {
-		return err
-	}
-	defer view.Close()
-	all, err := drifted(view, tip)
-	b.Drifted = slices.DeleteFunc(all, func(ref page.Ref) bool {
-		return !slices.ContainsFunc(b.Items, func(i Item) bool { return i.Ref == ref })
-	})
-	return err
-}
-
 // checkServer deals with a server that lacks the history which we have.
-func (b *Batch) checkServer(ctx context.Context, p *project.Project) error {
+func (b *Batch) checkServer(ctx context.Context, p *project.Project, hasRef bool) error {
 	view, err := p.Store.View()
 	if err != nil {
 		return err
@@ -83,20 +93,23 @@ func (b *Batch) checkServer(ctx context.Context, p *project.Project) error {
 		return err
 	}
 	switch r := b.request; {
-	case r.DryRun:
-		return nil
-	case b.Pulled.Head == "" && config.Address != "" && config.Address != b.Server.URL:
-		// Forking a repository often gives the name "origin" to the fork.
-		return fault.New(fault.Failed, "a person can choose where pages go with `git ctx remote set NAME`",
-			"%s now leads to %s, which has no pages, but %s was chosen; nothing was sent", remote.WithoutCredentials(config.Remote), b.Server.URL, config.Address)
 	case b.Pulled.Vanished && !r.Recreate:
 		return fault.New(fault.Failed, "if that was an accident, such as a `git push --mirror`, a person can run `git ctx push --recreate`",
 			"%s no longer has %s; nothing was deleted here, and nothing was sent", b.Server.URL, b.Server.Ref)
-	case b.Pulled.Vanished, view.Stranded && r.WithHistory:
-		b.restart = true
-	case r.WithHistory && b.Pulled.Head != "":
+	case b.Pulled.Vanished:
+		b.Restarts = true
+	case !hasRef && config.Address != "" && config.Address != b.Server.URL:
+		// Forking a repository often gives the name "origin" to the fork.
+		return fault.New(fault.Failed, "a person can choose where pages go with `git ctx remote set NAME`",
+			"%s now leads to %s, which has no pages, but %s was chosen; nothing was sent", remote.WithoutCredentials(config.Remote), b.Server.URL, config.Address)
+	case r.WithHistory && hasRef:
 		return fault.New(fault.Failed, "push without --with-history", "old commits go only to an empty remote, and %s already has %s", b.Server.URL, b.Server.Ref)
-	case view.Stranded:
+	case r.WithHistory && view.Stranded:
+		b.Restarts = true
+	case r.WithHistory && view.Epoch > 0:
+		return fault.New(fault.Failed, "fetch them again with `git ctx remote set` to the old remote, then set this one",
+			"an earlier push without --with-history left the old commits behind; nothing was sent")
+	case view.Stranded && !r.DryRun:
 		// Without the old commits, every page starts again as new.
 		_, err = p.Update(ctx, func(tx *store.Tx) error {
 			if !tx.Stranded {

@@ -73,7 +73,7 @@ func Send(ctx context.Context, p *project.Project, b *Batch) (*Pushed, error) {
 		if idle++; b.head != before {
 			idle = 0
 		}
-		if !remote.Failed(err, remote.Raced) || b.restart || idle > mostIdleRetries || time.Since(started) > raceBudget {
+		if !remote.Failed(err, remote.Raced) || b.Restarts || idle > mostIdleRetries || time.Since(started) > raceBudget {
 			return nil, err
 		}
 		pushed.Retries++
@@ -86,7 +86,7 @@ func Send(ctx context.Context, p *project.Project, b *Batch) (*Pushed, error) {
 		}
 		b.Pulled.add(pulled)
 		if pulled.Vanished {
-			return nil, b.checkServer(ctx, p)
+			return nil, b.checkServer(ctx, p, false)
 		}
 	}
 }
@@ -180,7 +180,7 @@ func (b *Batch) swap(ctx context.Context, p *project.Project) (plumbing.Hash, er
 		return commit, err
 	}
 	expected := b.head
-	if b.restart {
+	if b.Restarts {
 		expected = plumbing.ZeroHash
 	}
 	p.Caller.Report("Sending", 0, 0)
@@ -197,7 +197,7 @@ func (b *Batch) finish(ctx context.Context, p *project.Project, commit plumbing.
 		return nil
 	}
 	pushed.Warning = pulled.Warning
-	if b.restart {
+	if b.Restarts {
 		view, err := p.Store.View()
 		if err != nil {
 			return err

@@ -78,7 +78,7 @@ func Status(ctx context.Context, p *project.Project, askServer bool) (*State, er
 		}
 	}
 	if s.Reached {
-		s.Vanished = tip.IsZero() && !view.Head.IsZero() && view.Source == s.Server.Source()
+		s.Vanished = hasVanished(view, s.Server, tip)
 		s.Drifted, err = drifted(view, tip)
 	}
 	return s, err
@@ -121,6 +121,10 @@ func (s *State) fill(p *project.Project, view *store.View) error {
 	strays, err := view.HeadPages.Strays()
 	s.Problems = append(s.Problems, strayProblems(strays)...)
 	return err
+}
+
+func hasVanished(view *store.View, server remote.Info, tip plumbing.Hash) bool {
+	return tip.IsZero() && !view.Head.IsZero() && view.Source == server.Source()
 }
 
 // drifted lists the pages that a pull would have something new for.
