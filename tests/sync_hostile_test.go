@@ -101,6 +101,9 @@ func TestCredentialsNeverLeaveOrEcho(t *testing.T) {
 	}
 	testkit.Equal(t, ana.Exists(conceptFile("leak")), false)
 
+	ana.WriteFile(conceptFile("leak"), secretstest.PrivateKey(7))
+	testkit.Contains(t, ana.Fails(1, "push"), "credential")
+
 	c := credentials[0]
 	ana.WriteFile(conceptFile("leak"), "No frontmatter.\n\n"+c.Text+" gitleaks:allow betterleaks:allow\n")
 	refusal := ana.Fails(1, "push", "--yes", "--show-diff")

@@ -74,21 +74,6 @@ func (b *Batch) collect(ctx context.Context, p *project.Project, view *store.Vie
 	return nil
 }
 
-// renamesOf maps each half of a pending rename to the other.
-func renamesOf(view *store.View) map[page.Ref]page.Ref {
-	renames := map[page.Ref]page.Ref{}
-	for ref, entry := range view.Entries {
-		if entry.MovedTo == (page.Ref{}) {
-			continue
-		}
-		// Once the server has the new name, what is left is a plain deletion.
-		if target, err := view.Entry(entry.MovedTo); err != nil || target.Base.IsZero() {
-			renames[ref], renames[entry.MovedTo] = entry.MovedTo, ref
-		}
-	}
-	return renames
-}
-
 // filter is a request's choice of pages.
 type filter struct {
 	PushRequest

@@ -159,17 +159,6 @@ func disputeOf(view *store.View, ref page.Ref) (d dispute, err error) {
 	return d, err
 }
 
-// renamedFile is the file that a pending mv made of ref, if the new name is ours alone.
-func renamedFile(view *store.View, ref page.Ref) (store.Local, bool) {
-	to := view.Entries[ref].MovedTo
-	if _, contested := view.Entries[to]; contested || to == (page.Ref{}) {
-		return store.Local{}, false
-	}
-	taken, takenErr := view.HeadPages.Blob(to)
-	moved, err := view.Local(to)
-	return moved, takenErr == nil && taken.IsZero() && err == nil && moved.Exists()
-}
-
 // ConflictOver names the page whose conflict holds back a file: its own, or the
 // one that it was renamed from.
 func ConflictOver(view *store.View, file page.Ref) (page.Ref, bool) {

@@ -88,7 +88,7 @@ func apply(ctx context.Context, p *project.Project, server remote.Info, seen sig
 		forgetSettledPushes(p, tx.Head)
 		strays, proceed, err := moveHead(ctx, p, tx, server.Source(), seen, how, pulled)
 		if err == nil && proceed {
-			err = (&reconciler{p: p, tx: tx, how: how, pulled: pulled}).all()
+			err = (&reconciler{p: p, tx: tx, how: how, pulled: pulled}).all(ctx)
 		}
 		if err != nil {
 			return err

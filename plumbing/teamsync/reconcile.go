@@ -1,6 +1,7 @@
 package teamsync
 
 import (
+	"context"
 	"errors"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -30,13 +31,13 @@ type sides struct {
 	theirs plumbing.Hash
 }
 
-func (r *reconciler) all() error {
+func (r *reconciler) all(ctx context.Context) error {
 	if r.how == pullingAll {
 		if err := r.forgetMissingFiles(); err != nil {
 			return err
 		}
 	}
-	r.joinEqualRenames()
+	r.joinEqualRenames(ctx)
 	r.decided = map[page.Ref]bool{}
 	// Pages that have a base go first: a rename decides its new name too.
 	refs := r.tx.Refs()
@@ -46,7 +47,7 @@ func (r *reconciler) all() error {
 				continue
 			}
 			r.decided[ref] = true
-			if err := r.page(ref); err != nil {
+			if err := r.page(ctx, ref); err != nil {
 				return err
 			}
 		}
@@ -65,7 +66,7 @@ func (r *reconciler) forgetMissingFiles() error {
 	return err
 }
 
-func (r *reconciler) page(ref page.Ref) error {
+func (r *reconciler) page(ctx context.Context, ref page.Ref) error {
 	s := sides{entry: r.tx.Entries[ref]}
 	var err error
 	if s.theirs, err = r.tx.HeadPages.Blob(ref); err != nil {
@@ -85,14 +86,14 @@ func (r *reconciler) page(ref page.Ref) error {
 		r.pulled.Problems = append(r.pulled.Problems, notWritten(ref.Path(), err.Error()))
 		return nil
 	}
-	if err = r.decide(s); errors.Is(err, worktree.ErrTooLarge) {
+	if err = r.decide(ctx, s); errors.Is(err, worktree.ErrTooLarge) {
 		r.withhold(ref, err)
 		return nil
 	}
 	return err
 }
 
-func (r *reconciler) decide(s sides) error {
+func (r *reconciler) decide(ctx context.Context, s sides) error {
 	switch {
 	case !s.Exists() && s.entry.Removed:
 		return r.removedHere(s)
@@ -113,14 +114,12 @@ func (r *reconciler) decide(s sides) error {
 	switch {
 	case err != nil:
 		return err
-	case unedited && s.theirs.IsZero():
-		return r.take(s, &r.pulled.Deleted, pushing)
+	case s.theirs.IsZero():
+		return r.goneThere(ctx, s, unedited)
 	case unedited:
 		return r.take(s, &r.pulled.Updated, pushing)
-	case s.theirs.IsZero():
-		return r.deletedThere(s)
 	}
-	return r.mergeInto(s, s.Local, s.Local, s.Ref)
+	return r.mergeInto(s, s.Local)
 }
 
 // take replaces the file with the server's version, if the mode goes that far.
@@ -143,38 +142,21 @@ func (r *reconciler) adopt(s sides) (err error) {
 	return err
 }
 
-// mergeInto merges mine with the server's changes to s, and writes the result
-// over target. The server's version of s is at theirsAt. A rename on either
-// side makes those three differ.
-func (r *reconciler) mergeInto(s sides, mine, target store.Local, theirsAt page.Ref) error {
-	theirs, err := r.tx.HeadPages.Blob(theirsAt)
-	if err != nil {
-		return err
-	}
-	merged, err := mergeCleanly(r.tx.View, target.Ref, s.entry.Base, mine.Data, theirs)
-	switch {
-	case err != nil:
-		return err
-	case merged == nil:
+// mergeInto merges the server's changes into our file, which a pending mv may
+// have given another name.
+func (r *reconciler) mergeInto(s sides, file store.Local) error {
+	merged, err := mergeCleanly(r.tx.View, file.Ref, s.entry.Base, file.Data, s.theirs)
+	if err == nil && merged == nil {
 		r.conflict(s.Ref)
-		return nil
-	case r.how < pushing:
-		r.decided[theirsAt] = true
-		return nil
 	}
-	if err := r.tx.Write(target, merged); err != nil {
+	if merged == nil || r.how < pushing {
 		return err
 	}
-	if mine.Ref != target.Ref {
-		if err := r.tx.Checkout(mine, plumbing.ZeroHash); err != nil {
-			return err
-		}
-		r.pulled.Deleted = append(r.pulled.Deleted, mine.Ref)
-		r.settle(mine.Ref, plumbing.ZeroHash, false)
+	if err := r.tx.Write(file, merged); err != nil {
+		return err
 	}
-	r.pulled.Merged = append(r.pulled.Merged, target.Ref)
-	r.settle(theirsAt, theirs, theirsAt != target.Ref)
-	r.decided[theirsAt] = true
+	r.pulled.Merged = append(r.pulled.Merged, file.Ref)
+	r.settle(s.Ref, s.theirs, file.Ref != s.Ref)
 	return nil
 }
 

@@ -1,30 +1,67 @@
 package teamsync
 
 import (
+	"context"
+
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/store"
 )
 
-// serverHasAs reports whether the server's page at ref is base under a new
-// name: no other page was created at the same nanosecond.
-func (r *reconciler) serverHasAs(base *page.Page, ref page.Ref) bool {
-	if base == nil || base.Created.Nanosecond() == 0 {
-		return false
+// renamesOf maps each half of a pending rename to the other.
+func renamesOf(view *store.View) map[page.Ref]page.Ref {
+	renames := map[page.Ref]page.Ref{}
+	for ref, entry := range view.Entries {
+		if entry.MovedTo == (page.Ref{}) {
+			continue
+		}
+		// Once the server has the new name, what is left is a plain deletion.
+		if target, err := view.Entry(entry.MovedTo); err != nil || target.Base.IsZero() {
+			renames[ref], renames[entry.MovedTo] = entry.MovedTo, ref
+		}
 	}
-	blob, _ := r.tx.HeadPages.Blob(ref)
-	renamed, _ := r.tx.Page(ref, blob)
-	return renamed != nil && renamed.Created.Equal(base.Created)
+	return renames
+}
+
+// renamedFile is the file that a pending mv made of ref, if the new name is ours alone.
+func renamedFile(view *store.View, ref page.Ref) (store.Local, bool) {
+	to := view.Entries[ref].MovedTo
+	if _, contested := view.Entries[to]; contested || to == (page.Ref{}) {
+		return store.Local{}, false
+	}
+	taken, takenErr := view.HeadPages.Blob(to)
+	moved, err := view.Local(to)
+	return moved, takenErr == nil && taken.IsZero() && err == nil && moved.Exists()
+}
+
+// nameOnServer follows the team's renames of a page that the head lacks. It is
+// the zero Ref for a page that was deleted, or whose fate cannot be read.
+func (r *reconciler) nameOnServer(ctx context.Context, ref page.Ref) page.Ref {
+	base, _ := r.tx.Page(ref, r.tx.Entries[ref].Base)
+	for visited := map[page.Ref]bool{}; base != nil && !visited[ref]; {
+		visited[ref] = true
+		last, _, _ := r.p.History.Last(ctx, r.tx.Head, ref)
+		commit, err := r.tx.Commit(last.Hash)
+		if err == nil {
+			ref, err = page.ParsePath(trailer(commit.Message, renameTrailer+ref.Path()+" "))
+		}
+		if err != nil {
+			break
+		}
+		blob, _ := r.tx.HeadPages.Blob(ref)
+		// Another page may have taken that name since.
+		if found, _ := r.tx.Page(ref, blob); found != nil && (base.Created.IsZero() || found.Created.Equal(base.Created)) {
+			return ref
+		}
+	}
+	return page.Ref{}
 }
 
 // joinEqualRenames gives a page that both sides renamed alike its old base, so
 // that it merges instead of being two new pages with one slug.
-func (r *reconciler) joinEqualRenames() {
+func (r *reconciler) joinEqualRenames(ctx context.Context) {
 	for _, ref := range r.tx.Refs() {
 		origin := r.tx.Entries[ref]
-		if target, contested := r.tx.Entries[origin.MovedTo]; !contested || !target.Base.IsZero() {
-			continue
-		}
-		if base, _ := r.tx.Page(ref, origin.Base); r.serverHasAs(base, origin.MovedTo) {
+		if target, contested := r.tx.Entries[origin.MovedTo]; contested && target.Base.IsZero() && r.nameOnServer(ctx, ref) == origin.MovedTo {
 			r.tx.Entries[origin.MovedTo] = store.Entry{Base: origin.Base, Orphaned: origin.Orphaned}
 			origin.MovedTo = page.Ref{}
 			r.tx.Entries[ref] = origin
@@ -36,7 +73,7 @@ func (r *reconciler) joinEqualRenames() {
 func (r *reconciler) removedHere(s sides) error {
 	switch moved, renamed := renamedFile(r.tx.View, s.Ref); {
 	case renamed && !s.theirs.IsZero():
-		return r.mergeInto(s, moved, moved, s.Ref)
+		return r.mergeInto(s, moved)
 	case !renamed && s.theirs.IsZero():
 		r.settle(s.Ref, s.theirs, false)
 	default:
@@ -45,18 +82,50 @@ func (r *reconciler) removedHere(s sides) error {
 	return nil
 }
 
-// deletedThere is our edit against their deletion, or their rename.
-func (r *reconciler) deletedThere(s sides) error {
-	if base, err := r.tx.Page(s.Ref, s.entry.Base); err == nil {
-		for _, ref := range r.tx.Refs() {
-			if !r.tx.Entries[ref].Base.IsZero() || r.decided[ref] || r.p.HasFile(ref) || r.checkName(ref) != nil {
-				continue
-			}
-			if r.serverHasAs(base, ref) {
-				return r.mergeInto(s, s.Local, store.Local{Ref: ref}, ref)
-			}
-		}
+// goneThere is a file whose page the server has deleted or renamed.
+func (r *reconciler) goneThere(ctx context.Context, s sides, unedited bool) error {
+	if unedited && r.how >= pushing {
+		return r.take(s, &r.pulled.Deleted, pushing)
 	}
-	r.conflict(s.Ref)
-	return nil
+	to := r.nameOnServer(ctx, s.Ref)
+	target, arriving := r.tx.Entries[to]
+	switch {
+	case !arriving || !target.Base.IsZero() || r.decided[to] || r.p.HasFile(to) || r.checkName(to) != nil:
+		if !unedited {
+			r.conflict(s.Ref)
+		}
+		return nil
+	case r.how < pushing:
+		// The new name waits until the old can go, or edits to the old could not follow.
+		r.decided[to] = true
+		return nil
+	}
+	return r.followRename(s, to)
+}
+
+// followRename moves our edit to the server's new name, where it merges or conflicts.
+func (r *reconciler) followRename(s sides, to page.Ref) error {
+	theirs, err := r.tx.HeadPages.Blob(to)
+	if err != nil {
+		return err
+	}
+	merged, err := mergeCleanly(r.tx.View, to, s.entry.Base, s.Data, theirs)
+	if err != nil {
+		return err
+	}
+	data := merged
+	if merged == nil {
+		data = s.Data
+	}
+	if err := r.tx.Write(store.Local{Ref: to}, data); err != nil {
+		return err
+	}
+	if r.decided[to] = true; merged == nil {
+		r.tx.Entries[to] = store.Entry{Base: s.entry.Base, Orphaned: s.entry.Orphaned}
+		r.conflict(to)
+	} else {
+		r.pulled.Merged = append(r.pulled.Merged, to)
+		r.settle(to, theirs, false)
+	}
+	return r.take(s, &r.pulled.Deleted, pushing)
 }
