@@ -56,9 +56,6 @@ func (b *Batch) commit(ctx context.Context, p *project.Project) (plumbing.Hash, 
 	}
 	for _, group := range groups {
 		message := b.message() + trailers
-		if parent.IsZero() {
-			message += "\n" + startsTrailer + rand.Text()
-		}
 		edits := make([]store.FileEdit, len(group))
 		for i, item := range group {
 			edits[i].Path = item.Path()
@@ -108,6 +105,9 @@ func writeCommit(ctx context.Context, p *project.Project, objects *store.Objects
 	settings, err := p.Settings(ctx)
 	if err != nil {
 		return plumbing.ZeroHash, err
+	}
+	if parent.IsZero() {
+		message += "\n" + startsTrailer + rand.Text()
 	}
 	// Signing, and dates given in git's many forms, are the git program's job.
 	if sign := settings.Enabled("commit.gpgsign"); sign || os.Getenv("GIT_AUTHOR_DATE")+os.Getenv("GIT_COMMITTER_DATE") != "" {
