@@ -5,10 +5,10 @@ import (
 	"net/http"
 	"slices"
 
-	"gitctx/plumbing/browse"
 	"gitctx/plumbing/catalog"
 	"gitctx/plumbing/codelink"
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/sorting"
 )
 
 const (
@@ -60,7 +60,7 @@ func (s *server) pages(r *http.Request) (view, error) {
 		}
 		entries = slices.DeleteFunc(entries, func(e catalog.Entry) bool { return e.Type != d.Filter.Type })
 	}
-	browse.NewestFirst(entries)
+	slices.SortStableFunc(entries, func(a, b catalog.Entry) int { return sorting.NewestFirst(a.Updated, b.Updated) })
 	entries, d.Pager = screenOf(r.URL, rowsPerScreen, entries)
 	d.Rows = s.rows(ctx, entries)
 

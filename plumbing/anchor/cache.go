@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"hash/crc32"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -13,13 +12,17 @@ import (
 	"sync"
 	"time"
 
-	"gitctx/plumbing/atomicfile"
+	"gitctx/plumbing/cachefile"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/worktree"
 )
 
 // cacheLimit is the number of verdicts past which those not in use are dropped.
 const cacheLimit = 10_000
+
+// cacheLayout changes with the form or the meaning of a record.
+const cacheLayout = "1"
 
 // cache keeps each verdict with the state of what it was drawn from: the
 // anchor's files, HEAD if history was asked, and every uncommitted change if
@@ -38,10 +41,10 @@ type cache struct {
 type record struct {
 	Verdict
 	Origin    string // the path that the anchor names, if the code left it
-	Roaming   bool
-	Orphan    bool
-	Explained bool
-	Basis     string
+	Roaming   bool   // see trial
+	Orphan    bool   // see trial
+	Explained bool   // it names the commits that made it stale
+	Basis     string // the state that it was drawn from
 }
 
 // Most verdicts are no more than a state and a place. Those are stored as plain
@@ -72,22 +75,16 @@ func decodeRecord(ref, line string) (r record, ok bool) {
 
 func openCache(ctx context.Context, ws *workspace.Workspace, t *tree, present func() map[string]bool) *cache {
 	// Work trees share a store, and each has its own verdicts.
-	name := fmt.Sprintf("verdicts-1-%x", digestOf([]byte(ws.Root)))
+	name := fmt.Sprintf("verdicts-%x", digestOf([]byte(ws.Root)))
 	c := &cache{tree: t, present: present, path: ws.CachePath(name), opened: time.Now(), records: map[string]string{}, stamps: map[string]string{}}
 	c.edits = sync.OnceValue(func() string { return c.stampEdits(ctx) })
-	data, _ := os.ReadFile(c.path)
-	sum, lines, _ := strings.Cut(string(data), "\n")
-	if sum != checksum(data[len(data)-len(lines):]) {
-		return c
-	}
+	lines, _ := cachefile.Read(c.path, cacheLayout)
 	for line := range strings.Lines(lines) {
 		key, value, _ := strings.Cut(line, " ")
 		c.records[key] = value
 	}
 	return c
 }
-
-func checksum(data []byte) string { return strconv.FormatUint(uint64(crc32.ChecksumIEEE(data)), 16) }
 
 func cacheKey(a page.Anchor) string {
 	key := digestOf([]byte(a.Ref + "\x00" + a.Commit + "\x00" + a.Fingerprint))
@@ -137,12 +134,9 @@ func (c *cache) stamp(name string) string {
 	}
 	stamp := "-"
 	if info, err := os.Stat(filepath.Join(c.tree.dir, filepath.FromSlash(name))); err == nil {
-		modified, tick := info.ModTime(), 20*time.Millisecond
-		if modified.Nanosecond() == 0 {
-			tick = 2 * time.Second
-		}
-		stamp = strconv.FormatInt(modified.UnixNano(), 36) + "." + strconv.FormatInt(info.Size(), 36) + " "
-		if modified.After(c.opened.Add(-tick)) {
+		modified := info.ModTime().UnixNano()
+		stamp = strconv.FormatInt(modified, 36) + "." + strconv.FormatInt(info.Size(), 36) + " "
+		if !worktree.Settled(modified, c.opened) {
 			stamp = unsettled
 		}
 	}
@@ -152,7 +146,7 @@ func (c *cache) stamp(name string) string {
 
 // stampEdits sums up how the working tree differs from HEAD.
 func (c *cache) stampEdits(ctx context.Context) string {
-	entries, err := c.tree.list(ctx, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules")
+	entries, err := c.tree.git.List(ctx, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules")
 	if err != nil {
 		return unsettled
 	}
@@ -167,7 +161,6 @@ func (c *cache) stampEdits(ctx context.Context) string {
 	return fmt.Sprintf("%x ", digestOf(all))
 }
 
-// save is best effort: the last writer wins, and a lost verdict is drawn again.
 func (c *cache) save(inUse []page.Anchor) {
 	if len(c.records) > cacheLimit {
 		kept := map[string]string{}
@@ -182,7 +175,5 @@ func (c *cache) save(inUse []page.Anchor) {
 	for key, value := range c.records {
 		lines = append(append(append(lines, key...), ' '), value...)
 	}
-	if os.MkdirAll(filepath.Dir(c.path), 0o700) == nil {
-		_ = atomicfile.Write(c.path, append([]byte(checksum(lines)+"\n"), lines...), 0o600)
-	}
+	cachefile.Write(c.path, cacheLayout, lines)
 }

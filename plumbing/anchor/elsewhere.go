@@ -86,7 +86,7 @@ func (t *tree) searchElsewhere(ctx context.Context, lost []*trial) error {
 
 // suspects lists the files that lost code may be in, and the changes since each pinned commit that exists here.
 func (t *tree) suspects(ctx context.Context, lost []*trial) (map[string]changes, []string, error) {
-	untracked, err := t.list(ctx, "ls-files", "-z", "--others", "--exclude-standard")
+	untracked, err := t.git.List(ctx, "ls-files", "-z", "--others", "--exclude-standard")
 	if err != nil {
 		return nil, nil, err
 	}
@@ -110,7 +110,7 @@ func (t *tree) changesSince(ctx context.Context, commit string, untracked []stri
 		return changes{}
 	}
 	// Unlike `git diff`, this never rewrites the index.
-	fields, err := t.list(ctx, "diff-index", "-z", "--name-status", "--find-renames", "--ignore-submodules", commit, "--")
+	fields, err := t.git.List(ctx, "diff-index", "-z", "--name-status", "--find-renames", "--ignore-submodules", commit, "--")
 	if err != nil {
 		return changes{}
 	}

@@ -180,7 +180,7 @@ func (p *past) versions(ctx context.Context, tr *trial, paths, commits []string)
 func (p *past) folderVersions(ctx context.Context, tr *trial, commits []string) (map[string]version, error) {
 	versions := map[string]version{}
 	for _, commit := range commits {
-		entries, err := p.list(ctx, "ls-tree", "-r", "-z", commit, "--", tr.target.Path)
+		entries, err := p.git.List(ctx, "ls-tree", "-r", "-z", commit, "--", tr.target.Path)
 		if err != nil {
 			return nil, err
 		}

@@ -71,9 +71,9 @@ func (t *tree) ignored(ctx context.Context, targets []Target) []string {
 		input.WriteString("./" + target.Path + "\x00")
 	}
 	// It fails when nothing is ignored, and for a path in a submodule.
-	out, _ := t.git.WithEnv("GIT_LITERAL_PATHSPECS=0").WithInput(strings.NewReader(input.String())).
-		Run(ctx, "check-ignore", "-z", "--stdin")
-	return splitFields(out)
+	names, _ := t.git.WithEnv("GIT_LITERAL_PATHSPECS=0").WithInput(strings.NewReader(input.String())).
+		List(ctx, "check-ignore", "-z", "--stdin")
+	return names
 }
 
 // pin corrects the target where the disk knows better: a folder without its

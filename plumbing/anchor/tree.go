@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"syscall"
 
@@ -75,19 +74,9 @@ func (t *tree) read(name string) (*source, error) {
 
 // files lists the tracked and untracked files under dir that git does not ignore.
 func (t *tree) files(ctx context.Context, dir string) ([]string, error) {
-	names, err := t.list(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", dir)
+	names, err := t.git.List(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", dir)
 	slices.Sort(names)
 	return slices.Compact(names), err
-}
-
-// list runs a git command that prints fields ending in NUL.
-func (t *tree) list(ctx context.Context, args ...string) ([]string, error) {
-	out, err := t.git.Run(ctx, args...)
-	return splitFields(out), err
-}
-
-func splitFields(out []byte) []string {
-	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
 }
 
 // digest is that of a regular file. Links are left out, as in history.

@@ -3,7 +3,6 @@ package authoring
 import (
 	"cmp"
 	"context"
-	"path"
 	"slices"
 	"strings"
 	"time"
@@ -115,8 +114,10 @@ func (r relinker) relinkOthers(ctx context.Context, p *project.Project, tx *stor
 func (r relinker) relink(linking *page.Page) {
 	if r.bySlug {
 		for _, list := range [][]string{linking.Related, linking.Sources, linking.Supersedes} {
-			if i := slices.Index(list, string(r.from.Slug)); i >= 0 {
-				list[i] = string(r.to.Slug)
+			for i, name := range list {
+				if strings.EqualFold(name, string(r.from.Slug)) {
+					list[i] = string(r.to.Slug)
+				}
 			}
 		}
 	}
@@ -126,28 +127,18 @@ func (r relinker) relink(linking *page.Page) {
 	}
 	linking.Body = markdown.RewriteLinks(linking.Body, func(link markdown.Link) string {
 		if link.Wiki {
-			if r.bySlug && strings.EqualFold(strings.TrimSuffix(link.Target, ".md"), string(r.from.Slug)) {
+			if r.bySlug && strings.EqualFold(page.LinkedSlug(link), string(r.from.Slug)) {
 				return string(r.to.Slug)
 			}
 			return link.Target
 		}
-		target, err := page.ParsePath(path.Join(linking.Type.Dir(), link.Path()))
+		target, ok := linking.Follow(link)
 		switch {
-		case err != nil, target != r.from && home.Type == linking.Type:
+		case !ok, target != r.from && home.Type == linking.Type:
 			return link.Target
 		case target == r.from:
 			target = r.to
 		}
-		return relativeLink(home, target)
+		return home.LinkTo(target)
 	})
-}
-
-func relativeLink(from, to page.Ref) string {
-	switch {
-	case from.Type == to.Type:
-		return path.Base(to.Path())
-	case path.Dir(from.Type.Dir()) == path.Dir(to.Type.Dir()):
-		return ".." + strings.TrimPrefix(to.Path(), path.Dir(to.Type.Dir()))
-	}
-	return "../../" + to.Path()
 }

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"gitctx/plumbing/anchor"
 	"gitctx/plumbing/catalog"
 	"gitctx/plumbing/codelink"
+	"gitctx/plumbing/sorting"
 	"gitctx/plumbing/workspace"
 )
 
@@ -40,18 +40,18 @@ func MapCode(ctx context.Context, ws *workspace.Workspace, pages *catalog.Catalo
 	if err != nil {
 		return CodeMap{}, err
 	}
-	entries = slices.DeleteFunc(entries, func(e catalog.Entry) bool { return len(e.SupersededBy) > 0 })
+	entries = slices.DeleteFunc(entries, catalog.Entry.Superseded)
 	judged, err := codelink.Check(ctx, ws, entries)
 	if err != nil {
 		return CodeMap{}, err
 	}
-	tracked, err := ws.Host.Run(ctx, "ls-files", "-z")
+	tracked, err := ws.Host.List(ctx, "ls-files", "-z")
 	if err != nil {
 		return CodeMap{}, fmt.Errorf("list the files of the code: %w", err)
 	}
 
 	parts := partsOf{place: place, byName: map[string]*Part{}}
-	for file := range strings.SplitSeq(string(tracked), "\x00") {
+	for _, file := range tracked {
 		parts.holding(file, false)
 	}
 	var m CodeMap
@@ -65,12 +65,12 @@ func MapCode(ctx context.Context, ws *workspace.Workspace, pages *catalog.Catalo
 			parts.count(p.Anchors)
 		}
 	}
-	slices.SortStableFunc(m.Pages, func(a, b codelink.Page) int { return trueFirst(a.Stale, b.Stale) })
-	for part := range maps.Values(parts.byName) {
+	slices.SortStableFunc(m.Pages, func(a, b codelink.Page) int { return sorting.TrueFirst(a.Stale, b.Stale) })
+	for _, part := range parts.byName {
 		m.Parts = append(m.Parts, *part)
 	}
 	slices.SortFunc(m.Parts, func(a, b Part) int {
-		return cmp.Or(trueFirst(a.Pages() > 0, b.Pages() > 0), trueFirst(a.Folder, b.Folder), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(sorting.TrueFirst(a.Pages() > 0, b.Pages() > 0), sorting.TrueFirst(a.Folder, b.Folder), cmp.Compare(a.Name, b.Name))
 	})
 	return m, nil
 }
@@ -113,14 +113,4 @@ func (p partsOf) count(anchors []anchor.Verdict) {
 			part.Fresh++
 		}
 	}
-}
-
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
 }

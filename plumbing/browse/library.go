@@ -5,8 +5,6 @@ package browse
 
 import (
 	"context"
-	"path"
-	"slices"
 	"strings"
 
 	"gitctx/plumbing/catalog"
@@ -60,27 +58,16 @@ func (l *Library) Get(ref page.Ref) (catalog.Entry, bool) {
 // Follow gives the page that a link in the body of from leads to.
 func (l *Library) Follow(from page.Ref, link markdown.Link) (catalog.Entry, bool) {
 	if link.Wiki {
-		for _, entry := range l.Named(strings.TrimSuffix(path.Base(link.Target), ".md")) {
+		for _, entry := range l.Named(page.LinkedSlug(link)) {
 			if entry.Ref != from {
 				return entry, true
 			}
 		}
 		return catalog.Entry{}, false
 	}
-	to, err := page.ParsePath(path.Join(from.Type.Dir(), link.Path()))
-	if err != nil {
+	to, ok := from.Follow(link)
+	if !ok {
 		return catalog.Entry{}, false
 	}
 	return l.Get(to)
-}
-
-// NewestFirst sorts entries by their last update. A hand-written page has no
-// date until it is pushed, and is the newest of all.
-func NewestFirst(entries []catalog.Entry) {
-	slices.SortStableFunc(entries, func(a, b catalog.Entry) int {
-		if a.Updated.IsZero() != b.Updated.IsZero() {
-			return a.Updated.Compare(b.Updated)
-		}
-		return b.Updated.Compare(a.Updated)
-	})
 }

@@ -3,11 +3,11 @@ package catalog
 import (
 	"context"
 	"encoding/binary"
-	"hash/crc32"
 	"math/rand/v2"
 	"os"
 
 	"gitctx/plumbing/atomicfile"
+	"gitctx/plumbing/cachefile"
 	"gitctx/plumbing/page"
 )
 
@@ -74,18 +74,9 @@ func (c *Catalog) anchoredView(ctx context.Context) (view, error) {
 	return v, err
 }
 
-// extractChecksum covers the key too, so an outdated extract fails like a damaged one.
-func extractChecksum(key string, records []byte) uint32 {
-	return crc32.Update(crc32.ChecksumIEEE([]byte(key+format)), crc32.IEEETable, records)
-}
-
 func (c *Catalog) readExtract(name, key string) (view, bool) {
-	data, _ := os.ReadFile(c.ws.CachePath(name))
-	end := len(data) - crc32.Size
-	if end < 0 || extractChecksum(key, data[:end]) != binary.BigEndian.Uint32(data[end:]) {
-		return view{}, false
-	}
-	return view{shelves: []shelf{{records: string(data[:end])}}}, true
+	records, ok := cachefile.Read(c.ws.CachePath(name), key+format)
+	return view{shelves: []shelf{{records: records}}}, ok
 }
 
 func (c *Catalog) writeExtract(name, key string, v view) {
@@ -96,5 +87,5 @@ func (c *Catalog) writeExtract(name, key string, v view) {
 			data = r.encode(data)
 		}
 	}
-	_ = atomicfile.Write(c.ws.CachePath(name), binary.BigEndian.AppendUint32(data, extractChecksum(key, data)), 0o644)
+	cachefile.Write(c.ws.CachePath(name), key+format, data)
 }

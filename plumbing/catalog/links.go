@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
 
@@ -16,8 +15,8 @@ func linksOf(p *page.Page) list {
 	targets := slices.Concat(p.Related, p.Sources)
 	for _, link := range markdown.Links(p.Body) {
 		if link.Wiki {
-			targets = append(targets, strings.TrimSuffix(path.Base(link.Target), ".md"))
-		} else if to, err := page.ParsePath(path.Join(p.Type.Dir(), link.Path())); err == nil {
+			targets = append(targets, page.LinkedSlug(link))
+		} else if to, ok := p.Follow(link); ok {
 			targets = append(targets, to.Path())
 		}
 	}

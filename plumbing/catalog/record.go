@@ -29,6 +29,9 @@ type Entry struct {
 	SupersededBy []page.Ref    `json:"superseded_by"`
 }
 
+// Superseded reports whether another page has retired this one.
+func (e Entry) Superseded() bool { return len(e.SupersededBy) > 0 }
+
 const maxSummary = 1000 // characters
 
 // record is what is stored of a page file. Its fields are all text, so that a

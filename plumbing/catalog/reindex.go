@@ -2,10 +2,12 @@ package catalog
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
+	"gitctx/plumbing/parallel"
 	"gitctx/plumbing/relevance"
 	"gitctx/plumbing/worktree"
 )
@@ -44,9 +46,9 @@ func (c *Catalog) reindex(ctx context.Context, x *index, snapshot *worktree.Snap
 }
 
 func (c *Catalog) prepare(ctx context.Context, files []worktree.File, ready chan<- prepared) error {
-	return inParallel(ctx, len(files), func() func(int) error {
+	return parallel.Do(ctx, len(files), parallel.FewWorkers, func(jobs iter.Seq[int]) error {
 		var indexer relevance.Indexer
-		return func(job int) error {
+		for job := range jobs {
 			found, err := c.load(files[job].Ref)
 			if err != nil {
 				return err
@@ -57,11 +59,11 @@ func (c *Catalog) prepare(ctx context.Context, files []worktree.File, ready chan
 			}
 			select {
 			case ready <- next:
-				return nil
 			case <-ctx.Done():
 				return ctx.Err()
 			}
 		}
+		return nil
 	})
 }
 

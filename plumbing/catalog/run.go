@@ -1,18 +1,9 @@
 package catalog
 
 import (
-	"context"
 	"crypto/sha1" //nolint:gosec // only detects change
 	"encoding/hex"
-	"errors"
-	"io/fs"
-	"runtime"
-	"sync/atomic"
 
-	"github.com/go-git/go-git/v5/plumbing"
-	"golang.org/x/sync/errgroup"
-
-	"gitctx/plumbing/page"
 	"gitctx/plumbing/worktree"
 )
 
@@ -58,53 +49,3 @@ func hashText(text string) uint32 {
 	}
 	return hash ^ hash>>15
 }
-
-// loaded is a page file as it was read, which may be later than it was scanned.
-type loaded struct {
-	blob    plumbing.Hash // zero if the file is gone
-	page    *page.Page    // nil if it is gone or unreadable
-	problem *page.ParseError
-}
-
-func (c *Catalog) load(ref page.Ref) (loaded, error) {
-	data, err := c.files.Read(ref)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, worktree.ErrTooLarge) {
-		return loaded{}, nil
-	}
-	if err != nil {
-		return loaded{}, err
-	}
-	file := loaded{blob: worktree.BlobHash(data)}
-	if file.page, err = page.Parse(ref, data); err != nil {
-		var ok bool
-		if file.problem, ok = errors.AsType[*page.ParseError](err); !ok {
-			return loaded{}, err
-		}
-	}
-	return file, nil
-}
-
-// inParallel does jobs 0 to count-1. Each worker calls newWorker once, and so
-// has state of its own.
-func inParallel(ctx context.Context, count int, newWorker func() func(job int) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	var taken atomic.Int64
-	for range min(count, runtime.GOMAXPROCS(0), maxWorkers) {
-		group.Go(func() error {
-			work := newWorker()
-			for job := int(taken.Add(1)) - 1; job < count; job = int(taken.Add(1)) - 1 {
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				if err := work(job); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
-}
-
-// maxWorkers bounds memory: each worker has its own vocabulary.
-const maxWorkers = 4

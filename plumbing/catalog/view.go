@@ -3,8 +3,6 @@ package catalog
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
-	"hash/crc32"
 	"iter"
 	"maps"
 	"slices"
@@ -13,14 +11,13 @@ import (
 
 	"gitctx/plumbing/cachedb"
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/parallel"
 	"gitctx/plumbing/terms"
 	"gitctx/plumbing/worktree"
 )
 
 // format changes whenever the same file would give another record or listing.
 const format = "2"
-
-const metadataSchema = "CREATE TABLE shelves(digest TEXT PRIMARY KEY, checksum INTEGER NOT NULL, records BLOB NOT NULL) -- format " + format
 
 // shelf is the encoded records of one run. A row for each page would cost ten
 // times as much to load, and every write needs all pages for the listings.
@@ -135,10 +132,10 @@ func (c *Catalog) shelve(ctx context.Context, runs []run, known map[string]strin
 			reusable[version{r.ref(), plumbing.Hash([]byte(r.blob))}], rest = rest[:len(rest)-len(after)], after
 		}
 	}
-	err := inParallel(ctx, len(missing), func() func(int) error {
+	err := parallel.Do(ctx, len(missing), parallel.FewWorkers, func(jobs iter.Seq[int]) error {
 		var vocabulary terms.Vocabulary
 		var records []byte
-		return func(job int) error {
+		for job := range jobs {
 			var read []worktree.File
 			records = records[:0]
 			for _, file := range runs[missing[job]].files {
@@ -155,72 +152,8 @@ func (c *Catalog) shelve(ctx context.Context, runs []run, known map[string]strin
 				}
 			}
 			shelves[missing[job]] = shelf{digestOf(read), string(records)}
-			return nil
 		}
-	})
-	return view{shelves: slices.DeleteFunc(shelves, func(s shelf) bool { return s.records == "" })}, err
-}
-
-// loadShelves adds the stored shelves to known, and names them all.
-func loadShelves(ctx context.Context, conn *cachedb.Conn, known map[string]string) (stored map[string]bool, err error) {
-	err = conn.Read(ctx, func(tx *sql.Tx) error {
-		if stored, err = storedDigests(ctx, tx); err != nil {
-			return err
-		}
-		var wanted []string
-		for digest := range stored {
-			if known[digest] == "" {
-				wanted = append(wanted, digest)
-			}
-		}
-		var digest string
-		var checksum uint32
-		var records sql.RawBytes
-		return cachedb.Each(ctx, tx, "SELECT digest, checksum, records FROM shelves WHERE digest IN (SELECT value FROM json_each(?))",
-			[]any{jsonArray(wanted)}, []any{&digest, &checksum, &records}, func() error {
-				if crc32.ChecksumIEEE(records) != checksum {
-					return cachedb.ErrDamaged
-				}
-				known[digest] = string(records)
-				return nil
-			})
-	})
-	return stored, err
-}
-
-func storedDigests(ctx context.Context, tx *sql.Tx) (map[string]bool, error) {
-	stored := map[string]bool{}
-	var digest string
-	return stored, cachedb.Each(ctx, tx, "SELECT digest FROM shelves", nil, []any{&digest}, func() error {
-		stored[digest] = true
 		return nil
 	})
-}
-
-func saveShelves(ctx context.Context, tx *sql.Tx, shelves []shelf) error {
-	stored, err := storedDigests(ctx, tx)
-	if err != nil {
-		return err
-	}
-	for _, s := range shelves {
-		if !stored[s.digest] {
-			records := []byte(s.records)
-			if _, err := tx.ExecContext(ctx, "INSERT INTO shelves VALUES(?, ?, ?)", s.digest, crc32.ChecksumIEEE(records), records); err != nil {
-				return err
-			}
-		}
-		delete(stored, s.digest)
-	}
-	for digest := range stored {
-		if _, err := tx.ExecContext(ctx, "DELETE FROM shelves WHERE digest = ?", digest); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// jsonArray passes a list of any length to a query, for json_each.
-func jsonArray[T string | int64](values []T) string {
-	text, _ := json.Marshal(values) // strings and numbers cannot fail
-	return string(text)
+	return view{shelves: slices.DeleteFunc(shelves, func(s shelf) bool { return s.records == "" })}, err
 }

@@ -8,6 +8,7 @@ import (
 
 	"gitctx/plumbing/anchor"
 	"gitctx/plumbing/catalog"
+	"gitctx/plumbing/sorting"
 	"gitctx/plumbing/workspace"
 )
 
@@ -44,8 +45,7 @@ func About(ctx context.Context, ws *workspace.Workspace, entries []catalog.Entry
 		}
 	}
 	slices.SortStableFunc(found, func(a, b ranked) int {
-		return cmp.Or(
-			min(len(a.SupersededBy), 1)-min(len(b.SupersededBy), 1), a.compare(b.closeness), b.Updated.Compare(a.Updated))
+		return cmp.Or(sorting.TrueFirst(!a.Superseded(), !b.Superseded()), a.compare(b.closeness), b.Updated.Compare(a.Updated))
 	})
 	matches := make([]Match, len(found))
 	for i, f := range found {

@@ -51,11 +51,9 @@ func Stale(ctx context.Context, ws *workspace.Workspace, pages *catalog.Catalog)
 	if err != nil {
 		return nil, err
 	}
-	judged, err := Explain(ctx, ws, slices.DeleteFunc(entries, superseded))
+	judged, err := Explain(ctx, ws, slices.DeleteFunc(entries, catalog.Entry.Superseded))
 	return slices.DeleteFunc(judged, func(p Page) bool { return !p.Stale }), err
 }
-
-func superseded(e catalog.Entry) bool { return len(e.SupersededBy) > 0 }
 
 type judge func(context.Context, *workspace.Workspace, []page.Anchor) ([]anchor.Verdict, error)
 

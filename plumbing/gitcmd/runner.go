@@ -93,6 +93,12 @@ func (r Runner) Line(ctx context.Context, args ...string) (string, error) {
 	return strings.TrimRight(string(out), "\r\n"), err
 }
 
+// List is Run for a command whose fields end in NUL. Empty ones are left out.
+func (r Runner) List(ctx context.Context, args ...string) ([]string, error) {
+	out, err := r.Run(ctx, args...)
+	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 }), err
+}
+
 // Stream hands git's output to consume as it comes. Git is stopped when
 // consume fails; output that it leaves unread is dropped.
 func (r Runner) Stream(ctx context.Context, consume func(io.Reader) error, args ...string) error {

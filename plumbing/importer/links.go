@@ -116,7 +116,7 @@ func (l *linker) wikiTarget(d *document, name string) (string, bool) {
 
 func (l *linker) pathTarget(d *document, link markdown.Link) (string, bool) {
 	if ref, ok := l.resolve(d, link.Path(), false); ok {
-		return relativePath(d.page.Type.Dir(), ref.Path()), true
+		return d.page.LinkTo(ref), true
 	}
 	file := path.Join(path.Dir(d.file), link.Path())
 	if origin := path.Join(l.from.name, file); l.from.inHost && filepath.IsLocal(origin) && l.from.has(file) {
@@ -124,9 +124,4 @@ func (l *linker) pathTarget(d *document, link markdown.Link) (string, bool) {
 		return (&url.URL{Path: "../../../" + origin}).EscapedPath(), true
 	}
 	return link.Target, false
-}
-
-func relativePath(dir, file string) string {
-	relative, _ := filepath.Rel(dir, file) // cannot fail: both are inside the store
-	return filepath.ToSlash(relative)
 }

@@ -53,7 +53,7 @@ func (c linkChecker) check(p *page.Page, data []byte) []Finding {
 	for _, link := range markdown.Links(p.Body) {
 		switch target := link.Path(); {
 		case target == "":
-		case link.Wiki && c.lacks(strings.TrimSuffix(path.Base(target), ".md")):
+		case link.Wiki && c.lacks(page.LinkedSlug(link)):
 			dead(headerLines+link.Line, "%.200q is no page", "[["+target+"]]")
 		case !link.Wiki && !c.exists(p.Type.Dir(), target):
 			dead(headerLines+link.Line, "the link to %.200q leads nowhere", target)

@@ -2,7 +2,6 @@ package reading
 
 import (
 	"context"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -19,21 +18,13 @@ const patience = 2 * time.Second
 // branch is the code that the host's branch and work tree have changed. Git
 // works that out while the pages load, and is waited for only if one has an anchor.
 type branch struct {
-	changed func() map[string]bool // files, and the folders above them
+	changed func() anchor.Edited
 	stop    func()
 }
 
 func lookAtBranch(ctx context.Context, ws *workspace.Workspace) branch {
 	ctx, stop := context.WithTimeout(ctx, patience)
-	changed := sync.OnceValue(func() map[string]bool {
-		changed := map[string]bool{}
-		for _, name := range changedFiles(ctx, ws) {
-			for ; name != "." && !changed[name]; name = path.Dir(name) {
-				changed[name] = true
-			}
-		}
-		return changed
-	})
+	changed := sync.OnceValue(func() anchor.Edited { return anchor.EditedFiles(changedFiles(ctx, ws)) })
 	go changed()
 	return branch{changed: changed, stop: stop}
 }
@@ -43,7 +34,7 @@ func (b branch) touches(s *catalog.Standing) bool {
 		return false
 	}
 	for a := range s.Anchors() {
-		if target, err := anchor.ParseTarget(a.Ref); err == nil && b.changed()[target.Path] {
+		if b.changed().Touches(a) {
 			return true
 		}
 	}
@@ -59,6 +50,6 @@ func changedFiles(ctx context.Context, ws *workspace.Workspace) []string {
 	if i := slices.IndexFunc(mainLines, func(ref string) bool { return slices.Contains(strings.Fields(present), ref) }); i >= 0 {
 		base = mainLines[i]
 	}
-	names, _ := ws.Host.Line(ctx, "diff-index", "--name-only", "-z", "--merge-base", base, "--")
-	return strings.FieldsFunc(names, func(r rune) bool { return r == 0 })
+	names, _ := ws.Host.List(ctx, "diff-index", "--name-only", "-z", "--merge-base", base, "--")
+	return names
 }

@@ -3,7 +3,6 @@ package reading
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -11,6 +10,7 @@ import (
 	"gitctx/plumbing/catalog"
 	"gitctx/plumbing/codelink"
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/sorting"
 	"gitctx/plumbing/workspace"
 )
 
@@ -94,14 +94,11 @@ func latestFirst(a, b *catalog.Standing) int {
 	if order := sourcesLast(a, b); order != 0 {
 		return order
 	}
-	if order := newerFirst(a.Updated, b.Updated); order != 0 {
+	if order := sorting.NewestFirst(a.Updated, b.Updated); order != 0 {
 		return order
 	}
 	return a.Compare(b.Ref)
 }
-
-// newerFirst counts an undated page, which was never pushed, as the newest.
-func newerFirst(a, b time.Time) int { return cmp.Or(firstIf(a.IsZero(), b.IsZero()), b.Compare(a)) }
 
 func mostLinkedFirst(a, b *catalog.Standing) int {
 	if order := cmp.Or(sourcesLast(a, b), b.Links-a.Links); order != 0 {
@@ -112,30 +109,11 @@ func mostLinkedFirst(a, b *catalog.Standing) int {
 
 // sourcesLast: a source is reached from the page that it explains.
 func sourcesLast(a, b *catalog.Standing) int {
-	return firstIf(a.Type != page.Source, b.Type != page.Source)
+	return sorting.TrueFirst(a.Type != page.Source, b.Type != page.Source)
 }
 
-func firstIf(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
-}
-
-// best gives the first [indexPages] in order, without sorting the rest.
 func best(pages []*catalog.Standing, order func(a, b *catalog.Standing) int) []*catalog.Standing {
-	kept := make([]*catalog.Standing, 0, indexPages+1)
-	for _, s := range pages {
-		if len(kept) < indexPages || order(s, kept[indexPages-1]) < 0 {
-			at, _ := slices.BinarySearchFunc(kept, s, order)
-			kept = slices.Insert(kept, at, s)
-			kept = kept[:min(len(kept), indexPages)]
-		}
-	}
-	return kept
+	return sorting.Top(pages, indexPages, order)
 }
 
 func takeTurns(lists ...[]*catalog.Standing) []*catalog.Standing {

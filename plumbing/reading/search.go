@@ -8,6 +8,7 @@ import (
 
 	"gitctx/plumbing/catalog"
 	"gitctx/plumbing/project"
+	"gitctx/plumbing/sorting"
 )
 
 // Hit is a page that a search found.
@@ -42,7 +43,7 @@ func Search(ctx context.Context, p *project.Project, q catalog.Query) ([]Hit, er
 func latest(ctx context.Context, pages *catalog.Catalog, q catalog.Query) ([]catalog.Hit, error) {
 	entries, err := pages.List(ctx, q.Filter)
 	slices.SortFunc(entries, func(a, b catalog.Entry) int {
-		return cmp.Or(firstIf(len(a.SupersededBy) == 0, len(b.SupersededBy) == 0), cmp.Or(newerFirst(a.Updated, b.Updated), a.Compare(b.Ref)))
+		return cmp.Or(sorting.TrueFirst(!a.Superseded(), !b.Superseded()), sorting.NewestFirst(a.Updated, b.Updated), a.Compare(b.Ref))
 	})
 	hits := make([]catalog.Hit, min(len(entries), q.Hits()))
 	for i := range hits {

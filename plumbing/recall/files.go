@@ -83,7 +83,7 @@ func successorOf(ctx context.Context, p *project.Project, pages *catalog.Catalog
 	const longestChain = 10
 	entry := m.Entry
 	for range longestChain {
-		if len(entry.SupersededBy) == 0 {
+		if !entry.Superseded() {
 			break
 		}
 		if next, ok, _ := pages.Get(ctx, entry.SupersededBy[0]); ok {

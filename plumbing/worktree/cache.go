@@ -2,36 +2,32 @@ package worktree
 
 import (
 	"encoding/binary"
-	"hash/crc32"
-	"os"
-	"path/filepath"
 
-	"gitctx/plumbing/atomicfile"
+	"gitctx/plumbing/cachefile"
 )
 
 // A folder's stat cache is read by every command, so it is flat: the folder's
-// own record, a record and a name for each entry, then a checksum.
+// own record, a record and a name for each entry.
 const (
-	cacheSeed  = 1 // changes with the layout, so that an older file fails its checksum
-	recordSize = 4*8 + 3*4 + 1
-	hashSize   = 20
+	cacheLayout = "1"
+	recordSize  = 4*8 + 3*4 + 1
+	hashSize    = 20
 )
 
 var order = binary.LittleEndian
 
 func (f *folder) loadCache() {
-	data, err := os.ReadFile(f.cachePath)
-	end := len(data) - crc32.Size
-	if err != nil || end < recordSize || crc32.Update(cacheSeed, crc32.IEEETable, data[:end]) != order.Uint32(data[end:]) {
+	data, ok := cachefile.Read(f.cachePath, cacheLayout)
+	end := len(data)
+	if !ok || end < recordSize {
 		return
 	}
 	f.stamp, f.listed = decodeRecord(data)
 	f.entries = make([]entry, 0, end/(recordSize+hashSize+16))
-	text := string(data)
 	for at := recordSize; at < end; {
 		nameAt := at + recordSize + hashSize + 2
-		next := nameAt + int(order.Uint16(data[nameAt-2:]))
-		e := newEntry(text[nameAt:next])
+		next := nameAt + int(order.Uint16([]byte(data[nameAt-2:nameAt])))
+		e := newEntry(data[nameAt:next])
 		e.stat, e.trusted = decodeRecord(data[at:])
 		copy(e.blob[:], data[at+recordSize:])
 		f.entries = append(f.entries, e)
@@ -39,7 +35,6 @@ func (f *folder) loadCache() {
 	}
 }
 
-// saveCache is best effort: without it the next scan only reads more.
 func (f *folder) saveCache() {
 	data := make([]byte, 0, (len(f.entries)+1)*(recordSize+hashSize+40))
 	data = appendRecord(data, f.stamp, f.listed)
@@ -49,10 +44,7 @@ func (f *folder) saveCache() {
 		data = order.AppendUint16(data, uint16(len(e.name)))
 		data = append(data, e.name...)
 	}
-	data = order.AppendUint32(data, crc32.Update(cacheSeed, crc32.IEEETable, data))
-	if os.MkdirAll(filepath.Dir(f.cachePath), 0o755) == nil {
-		_ = atomicfile.Write(f.cachePath, data, 0o644)
-	}
+	cachefile.Write(f.cachePath, cacheLayout, data)
 }
 
 func appendRecord(data []byte, s Stat, trusted bool) []byte {
@@ -65,7 +57,8 @@ func appendRecord(data []byte, s Stat, trusted bool) []byte {
 	return append(data, flag(trusted))
 }
 
-func decodeRecord(data []byte) (s Stat, trusted bool) {
+func decodeRecord(text string) (s Stat, trusted bool) {
+	data := []byte(text[:recordSize])
 	return Stat{
 		Size:     int64(order.Uint64(data)),
 		Modified: int64(order.Uint64(data[8:])),

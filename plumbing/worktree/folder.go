@@ -2,19 +2,20 @@ package worktree
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/parallel"
 )
 
 // Stat is what tells us, and git's index, that a file has not changed.
@@ -24,14 +25,14 @@ type Stat struct {
 	Device, UID, GID        uint32
 }
 
-// settled reports whether any later write must change the file's times. Within
-// one tick of the file system's clock, it need not.
-func (s Stat) settled(now time.Time) bool {
+// Settled reports whether any later write must change a file's time, which is in
+// nanoseconds. Within one tick of the file system's clock, it need not.
+func Settled(fileTime int64, now time.Time) bool {
 	tick := 20 * time.Millisecond
-	if s.Changed%int64(time.Second) == 0 {
+	if fileTime%int64(time.Second) == 0 {
 		tick = 2 * time.Second
 	}
-	return s.Changed < now.Add(-tick).UnixNano()
+	return fileTime < now.Add(-tick).UnixNano()
 }
 
 // entry is one name in a page folder.
@@ -131,22 +132,18 @@ func (f *folder) checkAll(dir *os.File, stamp Stat, now time.Time) error {
 		if err := f.list(dir); err != nil {
 			return err
 		}
-		f.stamp, f.listed = stamp, stamp.settled(now)
+		f.stamp, f.listed = stamp, Settled(stamp.Changed, now)
 	}
 	const chunk = 512
 	changed := make([]bool, len(f.entries)/chunk+1)
-	workers := min(runtime.GOMAXPROCS(0), len(changed))
-	var group sync.WaitGroup
-	for worker := range workers {
-		group.Go(func() {
-			for c := worker; c < len(changed); c += workers {
-				for i := c * chunk; i < min((c+1)*chunk, len(f.entries)); i++ {
-					changed[c] = f.check(dir, &f.entries[i], now) || changed[c]
-				}
+	_ = parallel.Do(context.Background(), len(changed), len(changed), func(chunks iter.Seq[int]) error {
+		for c := range chunks {
+			for i := c * chunk; i < min((c+1)*chunk, len(f.entries)); i++ {
+				changed[c] = f.check(dir, &f.entries[i], now) || changed[c]
 			}
-		})
-	}
-	group.Wait()
+		}
+		return nil
+	})
 	if relist || slices.Contains(changed, true) {
 		f.entries = slices.DeleteFunc(f.entries, func(e entry) bool { return e.gone })
 		f.saveCache()
@@ -218,7 +215,7 @@ func (f *folder) check(dir *os.File, e *entry, now time.Time) bool {
 		e.stray = cmp.Or(pathErrorCause(err), err.Error())
 		return !wasStray
 	default:
-		e.blob, e.trusted = BlobHash(data), stat.settled(now)
+		e.blob, e.trusted = BlobHash(data), Settled(stat.Changed, now)
 	}
 	return true
 }

@@ -1,0 +1,76 @@
+package catalog
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"hash/crc32"
+
+	"gitctx/plumbing/cachedb"
+)
+
+const metadataSchema = "CREATE TABLE shelves(digest TEXT PRIMARY KEY, checksum INTEGER NOT NULL, records BLOB NOT NULL) -- format " + format
+
+// loadShelves adds the stored shelves to known, and names them all.
+func loadShelves(ctx context.Context, conn *cachedb.Conn, known map[string]string) (stored map[string]bool, err error) {
+	err = conn.Read(ctx, func(tx *sql.Tx) error {
+		if stored, err = storedDigests(ctx, tx); err != nil {
+			return err
+		}
+		var wanted []string
+		for digest := range stored {
+			if known[digest] == "" {
+				wanted = append(wanted, digest)
+			}
+		}
+		var digest string
+		var checksum uint32
+		var records sql.RawBytes
+		return cachedb.Each(ctx, tx, "SELECT digest, checksum, records FROM shelves WHERE digest IN (SELECT value FROM json_each(?))",
+			[]any{jsonArray(wanted)}, []any{&digest, &checksum, &records}, func() error {
+				if crc32.ChecksumIEEE(records) != checksum {
+					return cachedb.ErrDamaged
+				}
+				known[digest] = string(records)
+				return nil
+			})
+	})
+	return stored, err
+}
+
+func storedDigests(ctx context.Context, tx *sql.Tx) (map[string]bool, error) {
+	stored := map[string]bool{}
+	var digest string
+	return stored, cachedb.Each(ctx, tx, "SELECT digest FROM shelves", nil, []any{&digest}, func() error {
+		stored[digest] = true
+		return nil
+	})
+}
+
+func saveShelves(ctx context.Context, tx *sql.Tx, shelves []shelf) error {
+	stored, err := storedDigests(ctx, tx)
+	if err != nil {
+		return err
+	}
+	for _, s := range shelves {
+		if !stored[s.digest] {
+			records := []byte(s.records)
+			if _, err := tx.ExecContext(ctx, "INSERT INTO shelves VALUES(?, ?, ?)", s.digest, crc32.ChecksumIEEE(records), records); err != nil {
+				return err
+			}
+		}
+		delete(stored, s.digest)
+	}
+	for digest := range stored {
+		if _, err := tx.ExecContext(ctx, "DELETE FROM shelves WHERE digest = ?", digest); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// jsonArray passes a list of any length to a query, for json_each.
+func jsonArray[T string | int64](values []T) string {
+	text, _ := json.Marshal(values) // strings and numbers cannot fail
+	return string(text)
+}
