@@ -11,7 +11,8 @@ import (
 
 const pollInterval = 2 * time.Millisecond
 
-// Conn is an open cache, valid until [DB.Use] returns. Its transactions do not nest.
+// Conn is an open cache, valid until [DB.Use] returns. Its transactions do not
+// nest, and long work in one has to watch its own context.
 type Conn struct {
 	db *sql.DB
 }
@@ -28,9 +29,14 @@ func (c *Conn) Write(ctx context.Context, work func(*sql.Tx) error) error {
 }
 
 func (c *Conn) transact(ctx context.Context, options *sql.TxOptions, work func(*sql.Tx) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
 	var tx *sql.Tx
 	err := whileBusy(ctx, func() (err error) {
-		tx, err = c.db.BeginTx(ctx, options)
+		// A cancelled transaction is closed in the background, which could write
+		// to the file after it is sealed, and so lose all that it holds.
+		tx, err = c.db.BeginTx(context.WithoutCancel(ctx), options)
 		return err
 	})
 	if err != nil {

@@ -2,8 +2,10 @@
 // look-alikes and search. It also writes index.md and tags.md. Start at [New].
 //
 // Every answer follows the files. They are cut into runs (see run.go), and only
-// a run whose files changed is worked on again. Metadata and the full-text
-// index have a cache file each, so that a write never waits for indexing.
+// a run whose files changed is worked on again. A record is one page's metadata,
+// a shelf is the records of one run, and a view is all shelves at one moment.
+// The shelves and the full-text index have a cache file each, so that a write
+// never waits for indexing.
 package catalog
 
 import (
@@ -25,6 +27,7 @@ type Catalog struct {
 	files    *worktree.Tree
 	metadata *cachedb.DB
 	fullText *cachedb.DB
+	batch    int64 // of indexing
 	bounded  bool
 
 	mu   sync.Mutex
@@ -38,6 +41,7 @@ func New(ws *workspace.Workspace, files *worktree.Tree) *Catalog {
 		files:    files,
 		metadata: cachedb.New(ws.CachePath("catalog.db"), metadataSchema),
 		fullText: cachedb.New(ws.CachePath("search.db"), indexSchema),
+		batch:    defaultBatch,
 	}
 }
 

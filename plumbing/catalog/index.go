@@ -59,7 +59,7 @@ type index struct {
 }
 
 func openIndex(ctx context.Context, tx *sql.Tx) (*index, error) {
-	// A cancellable statement costs a goroutine. The transaction is cancellable.
+	// A cancellable statement costs a goroutine. Indexing watches ctx itself.
 	x := &index{ctx: context.WithoutCancel(ctx), tx: tx}
 	return x, tx.QueryRowContext(x.ctx, "SELECT digest, pages, words FROM state").Scan(&x.digest, &x.pages, &x.words)
 }

@@ -2,11 +2,14 @@ package catalog
 
 import (
 	"context"
+	"database/sql"
 	"iter"
+	"math"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
+	"gitctx/plumbing/cachedb"
 	"gitctx/plumbing/parallel"
 	"gitctx/plumbing/relevance"
 	"gitctx/plumbing/worktree"
@@ -20,14 +23,64 @@ type prepared struct {
 	supersedes list
 }
 
-// reindex brings the index to the snapshot.
-func (c *Catalog) reindex(ctx context.Context, x *index, snapshot *worktree.Snapshot) error {
-	if x.digest == snapshot.Digest {
-		return nil
+// defaultBatch is the work of one transaction, a few seconds' worth, as [weigh] counts it.
+const defaultBatch = 80 << 20
+
+// weigh estimates the work of indexing files, in bytes.
+func weigh(files []worktree.File) (weight int64) {
+	const perFile = 2 << 10
+	for i := range files {
+		weight += perFile + files[i].Stat.Size
 	}
-	missing, err := x.dropOutdated(runsOf(snapshot.Files))
+	return weight
+}
+
+// withIndex calls use with an index that is current. Much indexing is committed
+// in batches, so that a search which is cut short leaves less for the next.
+func (c *Catalog) withIndex(ctx context.Context, use func(*index) error) error {
+	snapshot, err := c.files.Scan()
 	if err != nil {
 		return err
+	}
+	return c.fullText.Use(ctx, func(conn *cachedb.Conn) error {
+		current := false
+		err := conn.Read(ctx, func(tx *sql.Tx) error {
+			x, err := openIndex(ctx, tx)
+			if current = x.digest == snapshot.Digest; err != nil || !current {
+				return err
+			}
+			return use(x)
+		})
+		if err != nil || current {
+			return err
+		}
+		for batch, left := c.batch, weigh(snapshot.Files); err == nil && !current; left -= c.batch {
+			if left <= batch {
+				batch = math.MaxInt64 // files that keep changing must not keep us here
+			}
+			err = conn.Write(ctx, func(tx *sql.Tx) error {
+				x, err := openIndex(ctx, tx)
+				if err == nil {
+					current, err = c.reindex(ctx, x, snapshot, batch)
+				}
+				if err != nil || !current {
+					return err
+				}
+				return use(x)
+			})
+		}
+		return err
+	})
+}
+
+// reindex takes the index one batch towards the snapshot.
+func (c *Catalog) reindex(ctx context.Context, x *index, snapshot *worktree.Snapshot, batch int64) (complete bool, err error) {
+	if x.digest == snapshot.Digest {
+		return true, nil
+	}
+	missing, complete, err := x.dropOutdated(runsOf(snapshot.Files), batch)
+	if err != nil {
+		return false, err
 	}
 	x.digest = snapshot.Digest
 
@@ -40,9 +93,12 @@ func (c *Catalog) reindex(ctx context.Context, x *index, snapshot *worktree.Snap
 	})
 	group.Go(func() error { return x.insert(ready) })
 	if err := group.Wait(); err != nil {
-		return err
+		return false, err
 	}
-	return x.exec("UPDATE state SET digest = ?, pages = ?, words = ?", x.digest, x.pages, x.words)
+	if !complete {
+		x.digest = ""
+	}
+	return complete, x.exec("UPDATE state SET digest = ?, pages = ?, words = ?", x.digest, x.pages, x.words)
 }
 
 func (c *Catalog) prepare(ctx context.Context, files []worktree.File, ready chan<- prepared) error {
@@ -68,8 +124,9 @@ func (c *Catalog) prepare(ctx context.Context, files []worktree.File, ready chan
 }
 
 // dropOutdated removes what the runs do not hold, and gives the files to add.
+// It stops looking once those fill a batch.
 // Each run owns the places after the previous run's last, up to its own.
-func (x *index) dropOutdated(runs []run) (missing []worktree.File, err error) {
+func (x *index) dropOutdated(runs []run, batch int64) (missing []worktree.File, complete bool, err error) {
 	// The digest of a run is stored under the span of places that it owns.
 	stored := map[string]string{}
 	var span, digest string
@@ -78,9 +135,9 @@ func (x *index) dropOutdated(runs []run) (missing []worktree.File, err error) {
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	after := ""
+	after, complete := "", true
 	for _, r := range append(slices.Clip(runs), run{}) {
 		through := "~" // an empty run owns all that follows
 		if len(r.files) > 0 {
@@ -88,13 +145,17 @@ func (x *index) dropOutdated(runs []run) (missing []worktree.File, err error) {
 		}
 		span := after + " " + through
 		if digest, ok := stored[span]; !ok || digest != r.digest {
+			if batch <= 0 {
+				after, complete = through, false
+				continue
+			}
 			absent, err := x.keepOnly(r.files, after, through)
 			if err != nil {
-				return nil, err
+				return nil, false, err
 			}
-			missing = append(missing, absent...)
+			missing, batch = append(missing, absent...), batch-weigh(absent)
 			if err := x.exec("INSERT OR REPLACE INTO runs VALUES(?, ?)", span, r.digest); err != nil {
-				return nil, err
+				return nil, false, err
 			}
 		}
 		delete(stored, span)
@@ -102,10 +163,10 @@ func (x *index) dropOutdated(runs []run) (missing []worktree.File, err error) {
 	}
 	for span := range stored {
 		if err := x.exec("DELETE FROM runs WHERE span = ?", span); err != nil {
-			return nil, err
+			return nil, false, err
 		}
 	}
-	return missing, nil
+	return missing, complete, nil
 }
 
 // keepOnly removes the pages within a span that are not among files, and gives

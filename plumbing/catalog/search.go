@@ -3,10 +3,8 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"slices"
 
-	"gitctx/plumbing/cachedb"
 	"gitctx/plumbing/hidden"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/relevance"
@@ -83,37 +81,6 @@ func (c *Catalog) Search(ctx context.Context, q Query) ([]Hit, error) {
 		}
 	}
 	return list.hits, nil
-}
-
-// withIndex calls use with an index that is current.
-func (c *Catalog) withIndex(ctx context.Context, use func(*index) error) error {
-	snapshot, err := c.files.Scan()
-	if err != nil {
-		return err
-	}
-	return c.fullText.Use(ctx, func(conn *cachedb.Conn) error {
-		current := false
-		err := conn.Read(ctx, func(tx *sql.Tx) error {
-			x, err := openIndex(ctx, tx)
-			if current = x.digest == snapshot.Digest; err != nil || !current {
-				return err
-			}
-			return use(x)
-		})
-		if err != nil || current {
-			return err
-		}
-		return conn.Write(ctx, func(tx *sql.Tx) error {
-			x, err := openIndex(ctx, tx)
-			if err == nil {
-				err = c.reindex(ctx, x, snapshot)
-			}
-			if err != nil {
-				return err
-			}
-			return use(x)
-		})
-	})
 }
 
 // best gives the pages with the highest scores. Ties go by name and never by

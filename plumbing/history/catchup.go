@@ -94,16 +94,18 @@ func store(ctx context.Context, tx *sql.Tx, line []*logged, commits map[plumbing
 	}
 	defer addChange.Close()
 	// The driver starts a goroutine for each statement that can be cancelled.
-	// The transaction itself still ends with ctx.
-	ctx = context.WithoutCancel(ctx)
+	uncancelled := context.WithoutCancel(ctx)
 	for _, main := range line {
+		if err := ctx.Err(); err != nil {
+			return 0, err
+		}
 		batch := takeAncestry(commits, main)
 		if main.Merge {
 			creditAuthors(batch[:len(batch)-1], main)
 		}
 		for _, c := range batch {
 			top++
-			result, err := addCommit.ExecContext(ctx, c == main, top, c.Hash[:], c.Merge, c.Author, c.Email, c.Time.Unix(), c.Subject, c.Client)
+			result, err := addCommit.ExecContext(uncancelled, c == main, top, c.Hash[:], c.Merge, c.Author, c.Email, c.Time.Unix(), c.Subject, c.Client)
 			if err != nil {
 				return 0, err
 			}
@@ -111,7 +113,7 @@ func store(ctx context.Context, tx *sql.Tx, line []*logged, commits map[plumbing
 				continue
 			}
 			for _, change := range c.Changes {
-				_, err := addChange.ExecContext(ctx, top, change.Ref.Path(), change.Blob[:], change.OldBlob[:], pathOf(change.RenamedFrom), pathOf(change.RenamedTo))
+				_, err := addChange.ExecContext(uncancelled, top, change.Ref.Path(), change.Blob[:], change.OldBlob[:], pathOf(change.RenamedFrom), pathOf(change.RenamedTo))
 				if err != nil {
 					return 0, err
 				}
