@@ -30,7 +30,7 @@ func lsCommand(a *app) *cobra.Command {
 			}
 			switch {
 			case flags.json:
-				return printJSON(a, entries)
+				return report.JSONList(entries, a.print)
 			case len(entries) == 0:
 				a.warn("No pages.\n")
 			case flags.raw || a.onTerminal():

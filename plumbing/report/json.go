@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 
 	"gitctx/plumbing/hidden"
@@ -17,6 +18,26 @@ func JSON[T any](result T) (string, error) {
 	tidy(reflect.ValueOf(&result).Elem())
 	err := encoder.Encode(result)
 	return text.String(), err
+}
+
+// JSONList hands print the text of [JSON] for a list, a part at a time, so that
+// a long one is never in memory whole.
+func JSONList[T any](items []T, print func(string)) error {
+	if len(items) == 0 {
+		print("[]\n")
+		return nil
+	}
+	opening := "["
+	for part := range slices.Chunk(items, 200) {
+		text, err := JSON(part)
+		if err != nil {
+			return err
+		}
+		print(opening + text[len("["):len(text)-len("\n]\n")])
+		opening = ","
+	}
+	print("\n]\n")
+	return nil
 }
 
 // tidy changes v in place. What v refers to may be shared with a cache, so that
