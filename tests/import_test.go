@@ -47,6 +47,17 @@ func TestImportDecisionRecords(t *testing.T) {
 	testkit.Contains(t, ben.Ctx("push"), "Nothing to push")
 }
 
+func TestImportFollowsALinkByNumber(t *testing.T) {
+	t.Parallel()
+	ana := testkit.NewTeam(t).Join("ana")
+	ana.WriteFile("docs/adr-075-events.md", "See [[ADR-076]], [it](adr-076) and [either](adr-077).\n")
+	for _, name := range []string{"adr-076-queue", "adr-077-one", "adr-077-other"} {
+		ana.WriteFile("docs/"+name+".md", "About "+name+".\n")
+	}
+	ana.Ctx("import", "docs")
+	testkit.Contains(t, ana.ReadFile(".contexo/wiki/concepts/adr-075-events.md"), "[[adr-076-queue]], [it](adr-076-queue.md) and [either](adr-077)")
+}
+
 func TestImportAgainKeepsEdits(t *testing.T) {
 	t.Parallel()
 	ana := testkit.NewTeam(t).Join("ana")

@@ -19,10 +19,12 @@ type linker struct {
 	byOrigin map[string]page.Ref
 	// byName has every ending of each path, and each alias, as Obsidian allows.
 	byName map[string]page.Ref
+	// byNumber has "adr-075" for adr-075-rpc.md, with every page that is so numbered.
+	byNumber map[string][]page.Ref
 }
 
 func newLinker(documents []*document, earlier []*imported, from place) *linker {
-	l := &linker{from, map[string]page.Ref{}, map[string]page.Ref{}}
+	l := &linker{from, map[string]page.Ref{}, map[string]page.Ref{}, map[string][]page.Ref{}}
 	for _, e := range earlier {
 		l.byOrigin[linkKey(e.origin)] = e.page.Ref
 	}
@@ -37,6 +39,9 @@ func newLinker(documents []*document, earlier []*imported, from place) *linker {
 		for name, more := linkKey(d.file), true; more; _, name, more = strings.Cut(name, "/") {
 			offer(name, d.page.Ref, strings.Count(d.file, "/"))
 		}
+		if number := seriesNumber().FindStringSubmatch(linkKey(path.Base(d.file))); number != nil {
+			l.byNumber[number[1]] = append(l.byNumber[number[1]], d.page.Ref)
+		}
 		const afterAnyFile = 1 << 20
 		for _, alias := range append(d.page.Values("aliases"), d.page.Values("title")...) {
 			offer(linkKey(alias), d.page.Ref, afterAnyFile)
@@ -44,6 +49,8 @@ func newLinker(documents []*document, earlier []*imported, from place) *linker {
 	}
 	return l
 }
+
+var seriesNumber = phrase(`^([a-z]+[-_]?\d+)[-_ ]`)
 
 // linkKey ignores case, the extension and how the file system spells accents.
 func linkKey(name string) string { return norm.NFC.String(strings.ToLower(stem(name))) }
@@ -65,8 +72,14 @@ func (l *linker) resolve(d *document, target string, wiki bool) (page.Ref, bool)
 			}
 		}
 	}
-	if ref, ok := l.byName[linkKey(target)]; ok || wiki {
-		return ref, ok
+	if ref, ok := l.byName[linkKey(target)]; ok {
+		return ref, true
+	}
+	if numbered := l.byNumber[linkKey(target)]; len(numbered) == 1 && !l.from.has(file) {
+		return numbered[0], true
+	}
+	if wiki {
+		return page.Ref{}, false
 	}
 	// The link broke when a document moved to another of the folders.
 	ref, ok := l.byName[linkKey(path.Base(target))]
