@@ -80,6 +80,7 @@ func (s *past) blame(ctx context.Context, versions []history.Version) ([]Credit,
 	// places says where each final section is in the version whose blob is traced.
 	var traced plumbing.Hash
 	var places []int
+	var old []markdown.Section // of that version
 	for _, v := range versions {
 		before, after, err := s.sides(v.Change)
 		if oversize(err) {
@@ -91,10 +92,12 @@ func (s *past) blame(ctx context.Context, versions []history.Version) ([]Credit,
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		old, current := sectionsOf(before), sectionsOf(after)
+		current := old
 		if v.Blob != traced || places == nil {
+			current = sectionsOf(after)
 			places = pagediff.Match(current, final)
 		}
+		old = sectionsOf(before)
 		origins := pagediff.Match(old, current)
 		open := false
 		for n, place := range places {

@@ -3,10 +3,15 @@ package timeline
 import (
 	"cmp"
 	"context"
+	"iter"
+	"slices"
+
+	"github.com/go-git/go-git/v5/plumbing"
 
 	"gitctx/plumbing/history"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/pagediff"
+	"gitctx/plumbing/parallel"
 	"gitctx/plumbing/project"
 )
 
@@ -72,20 +77,58 @@ func History(ctx context.Context, p *project.Project, q Query) (Story, error) {
 	return withPast(ctx, p, q.Subject, func(s *past) (Story, error) {
 		story := Story{Ref: s.ref, Newer: min(max(q.Skip, 0), len(s.versions))}
 		versions := s.versions[story.Newer:]
-		spent := 0
-		for _, v := range versions[:min(len(versions), cmp.Or(q.Limit, len(versions)))] {
-			step, err := s.step(v, q.Detail)
-			if err = cmp.Or(err, ctx.Err()); err != nil {
-				return Story{}, err
-			}
-			if spent += step.size(); q.Budget > 0 && spent > q.Budget && len(story.Steps) > 0 {
-				break
-			}
-			story.Steps = append(story.Steps, step)
+		wanted := versions[:min(len(versions), cmp.Or(q.Limit, len(versions)))]
+		var err error
+		if q.Budget == 0 && q.Detail != Commits && len(wanted) > versionsPerJob {
+			story.Steps, err = s.stepsInParallel(ctx, wanted, q)
+		} else {
+			story.Steps, err = s.steps(ctx, wanted, q)
+		}
+		if err != nil {
+			return Story{}, err
 		}
 		story.Older = len(versions) - len(story.Steps)
 		return story, nil
 	})
+}
+
+// steps describes versions until the query's budget is spent.
+func (s *past) steps(ctx context.Context, versions []history.Version, q Query) ([]Step, error) {
+	var steps []Step
+	spent := 0
+	for _, v := range versions {
+		step, err := s.step(v, q.Detail)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		if q.Budget > 0 {
+			if spent += step.size(); spent > q.Budget && len(steps) > 0 {
+				break
+			}
+		}
+		steps = append(steps, step)
+	}
+	return steps, nil
+}
+
+// versionsPerJob keeps neighbours together, since they share a parsed page.
+const versionsPerJob = 64
+
+func (s *past) stepsInParallel(ctx context.Context, versions []history.Version, q Query) ([]Step, error) {
+	parts := slices.Collect(slices.Chunk(versions, versionsPerJob))
+	steps := make([][]Step, len(parts))
+	err := parallel.Do(ctx, len(parts), parallel.FewWorkers, func(jobs iter.Seq[int]) (err error) {
+		own := *s
+		own.objects, own.recent = s.project.Store.Objects(), map[plumbing.Hash]*page.Page{}
+		defer own.objects.Close()
+		for job := range jobs {
+			if steps[job], err = own.steps(ctx, parts[job], q); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return slices.Concat(steps...), err
 }
 
 func (s *past) step(v history.Version, detail Detail) (Step, error) {

@@ -36,7 +36,9 @@ type past struct {
 	versions []history.Version
 	comments bool
 	file     store.Local
-	recent   map[plumbing.Hash]*page.Page
+	// These two are for one goroutine.
+	objects *store.Objects
+	recent  map[plumbing.Hash]*page.Page
 }
 
 // withPast finds the subject and calls use on it.
@@ -46,7 +48,7 @@ func withPast[T any](ctx context.Context, p *project.Project, subject Subject, u
 		return none, err
 	}
 	defer view.Close()
-	s := &past{project: p, view: view, comments: subject.Comments, recent: map[plumbing.Hash]*page.Page{}}
+	s := &past{project: p, view: view, objects: view.Objects, comments: subject.Comments, recent: map[plumbing.Hash]*page.Page{}}
 	if s.ref, err = s.find(ctx, subject); err != nil {
 		return none, err
 	}
@@ -104,7 +106,7 @@ func (s *past) read(ref page.Ref, blob plumbing.Hash) (*page.Page, error) {
 	data := s.file.Data
 	if blob != s.file.Blob {
 		var err error
-		if data, err = s.view.Blob(blob); err != nil {
+		if data, err = s.objects.Blob(blob); err != nil {
 			return nil, fmt.Errorf("a version of %s: %w", ref.Path(), err)
 		}
 	}
