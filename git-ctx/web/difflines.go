@@ -25,7 +25,7 @@ func diffLines(lines []pagediff.Line) []diffLine {
 		case line.Op == pagediff.Insert && len(deleted) > 0:
 			old := deleted[0]
 			deleted = deleted[1:]
-			if linediff.WordsOf(lines[old].Text).Likeness(linediff.WordsOf(line.Text)) >= linediff.Alike {
+			if linediff.Reworded(lines[old].Text, line.Text) {
 				shown[old].Pieces, shown[i].Pieces = markChangedWords(lines[old].Text, line.Text)
 			}
 		default:

@@ -27,6 +27,9 @@ func WordsOf(text string) Words {
 	return words
 }
 
+// Reworded reports whether one text counts as a revision of the other.
+func Reworded(a, b string) bool { return WordsOf(a).Likeness(WordsOf(b)) >= Alike }
+
 // Likeness is the share of their words that two texts have in common, 0 to 1.
 func (w Words) Likeness(other Words) float64 {
 	if len(w) > len(other) {

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,37 +16,34 @@ const maxSentence = 200
 // at most 200 characters. A body with no paragraph gives its first list item,
 // else its first heading. Only the start of the body is read.
 func FirstSentence(body string) string {
-	for _, size := range [...]int{1 << 10, 1 << 14} {
-		head := StripComments(body[:min(size, len(body))])
-		whole := size >= len(body)
-		var item, heading string
-		for _, b := range parseBlocks(head) {
-			if b.kind != proseBlock && b.kind != headingBlock || head[b.Start] == '|' {
-				continue
-			}
-			sentences := Sentences(Plain(head[b.Start:b.End]))
-			switch {
-			case len(sentences) == 0:
-			case b.kind == headingBlock:
-				if heading == "" {
-					heading = Plain(head[b.Start:b.End])
-				}
-			case b.nested:
-				if item == "" {
-					item = sentences[0]
-				}
-			case whole || size > 1<<10 || len(sentences) > 1 || b.End < len(head)-1:
-				return Shorten(sentences[0], maxSentence)
-			}
+	const glance, most = 1 << 10, 1 << 14 // bytes
+	sentence, certain := openingOf(body, glance)
+	if !certain {
+		sentence, _ = openingOf(body, most)
+	}
+	return Shorten(sentence, maxSentence)
+}
+
+// openingOf reads size bytes of body, and is certain if more would change nothing.
+func openingOf(body string, size int) (sentence string, certain bool) {
+	head, whole := StripComments(body[:min(size, len(body))]), size >= len(body)
+	var item, heading string
+	for _, b := range parseBlocks(head) {
+		if b.kind != proseBlock && b.kind != headingBlock || head[b.Start] == '|' {
+			continue
 		}
-		if whole || size > 1<<10 {
-			if item == "" {
-				item = heading
-			}
-			return Shorten(item, maxSentence)
+		text := Plain(head[b.Start:b.End])
+		switch sentences := Sentences(text); {
+		case len(sentences) == 0:
+		case b.kind == headingBlock:
+			heading = cmp.Or(heading, text)
+		case b.nested:
+			item = cmp.Or(item, sentences[0])
+		default:
+			return sentences[0], whole || len(sentences) > 1 || b.End < len(head)-1
 		}
 	}
-	return ""
+	return cmp.Or(item, heading), whole
 }
 
 // Paragraph is running text, as one line without its markup.

@@ -146,10 +146,10 @@ func fieldsApart(mine, theirs *page.Page) (own, other string) {
 	}
 	var a, b strings.Builder
 	for _, f := range pagediff.Compare(content(mine), content(theirs)).Fields {
-		if value := f.Old + strings.Join(f.Removed, ", "); value != "" {
+		if value := f.Before(); value != "" {
 			a.WriteString(f.Key + ": " + value + "\n")
 		}
-		if value := f.New + strings.Join(f.Added, ", "); value != "" {
+		if value := f.After(); value != "" {
 			b.WriteString(f.Key + ": " + value + "\n")
 		}
 	}

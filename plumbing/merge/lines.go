@@ -132,16 +132,13 @@ func (m *merger) lines(where, part string, base []string, mine, theirs string) s
 // other side may dispute just one.
 func fineEdits(base []string, text string, side Favor) []edit {
 	var edits []edit
-	reworded := func(line int, text string) bool {
-		return linediff.WordsOf(base[line]).Likeness(linediff.WordsOf(text)) >= linediff.Alike
-	}
 	for _, e := range linediff.Edits(base, linediff.Split(text)) {
-		for e.Start < e.End && len(e.Lines) > 0 && reworded(e.Start, e.Lines[0]) {
+		for e.Start < e.End && len(e.Lines) > 0 && linediff.Reworded(base[e.Start], e.Lines[0]) {
 			edits = append(edits, edit{linediff.Edit{Start: e.Start, End: e.Start + 1, Lines: e.Lines[:1]}, side})
 			e.Start, e.Lines = e.Start+1, e.Lines[1:]
 		}
 		var tail []edit
-		for n := len(e.Lines) - 1; e.Start < e.End && n >= 0 && reworded(e.End-1, e.Lines[n]); n-- {
+		for n := len(e.Lines) - 1; e.Start < e.End && n >= 0 && linediff.Reworded(base[e.End-1], e.Lines[n]); n-- {
 			tail = append(tail, edit{linediff.Edit{Start: e.End - 1, End: e.End, Lines: e.Lines[n:]}, side})
 			e.End, e.Lines = e.End-1, e.Lines[:n]
 		}

@@ -18,6 +18,12 @@ type FieldChange struct {
 	Removed []string `json:"removed"`
 }
 
+// Before is the old value, or the items that went.
+func (f FieldChange) Before() string { return f.Old + strings.Join(f.Removed, ", ") }
+
+// After is the new value, or the items that came.
+func (f FieldChange) After() string { return f.New + strings.Join(f.Added, ", ") }
+
 type fieldChanges []FieldChange
 
 func compareFields(before, after *page.Page) []FieldChange {

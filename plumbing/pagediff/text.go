@@ -3,6 +3,8 @@ package pagediff
 import (
 	"fmt"
 	"strings"
+
+	"gitctx/plumbing/markdown"
 )
 
 // A summary is one line of a listing, whatever the size of the page.
@@ -36,12 +38,7 @@ func (d Diff) Summary() string {
 	return strings.Join(parts, ", ")
 }
 
-func shorten(heading string) string {
-	if short := fmt.Sprintf("%.*s", summaryHeading, heading); short != heading {
-		return short + "…"
-	}
-	return heading
-}
+func shorten(heading string) string { return markdown.Shorten(heading, summaryHeading) }
 
 // Text is the whole diff. Each part opens with a line that starts with "@@",
 // and each other line with its mark.
@@ -51,8 +48,8 @@ func (d Diff) Text() string {
 		b.WriteString("@@ frontmatter\n")
 	}
 	for _, f := range d.Fields {
-		writeField(&b, Delete, f.Key, f.Old+strings.Join(f.Removed, ", "))
-		writeField(&b, Insert, f.Key, f.New+strings.Join(f.Added, ", "))
+		writeField(&b, Delete, f.Key, f.Before())
+		writeField(&b, Insert, f.Key, f.After())
 	}
 	for _, s := range d.Sections {
 		fmt.Fprintf(&b, "@@ %s: ", s.Kind)
