@@ -25,13 +25,14 @@ func loadShelves(ctx context.Context, conn *cachedb.Conn, known map[string]strin
 		}
 		var digest string
 		var checksum uint32
-		var records sql.RawBytes
-		return cachedb.Each(ctx, tx, "SELECT digest, checksum, records FROM shelves WHERE digest IN (SELECT value FROM json_each(?))",
+		var records string // as text, the driver copies them only once
+		var scratch []byte
+		return cachedb.Each(ctx, tx, "SELECT digest, checksum, CAST(records AS TEXT) FROM shelves WHERE digest IN (SELECT value FROM json_each(?))",
 			[]any{jsonArray(wanted)}, []any{&digest, &checksum, &records}, func() error {
-				if crc32.ChecksumIEEE(records) != checksum {
+				if scratch = append(scratch[:0], records...); crc32.ChecksumIEEE(scratch) != checksum {
 					return cachedb.ErrDamaged
 				}
-				known[digest] = string(records)
+				known[digest] = records
 				return nil
 			})
 	})

@@ -119,8 +119,7 @@ func (s *past) stepsInParallel(ctx context.Context, versions []history.Version, 
 	steps := make([][]Step, len(parts))
 	err := parallel.Do(ctx, len(parts), parallel.FewWorkers, func(jobs iter.Seq[int]) (err error) {
 		own := *s
-		own.objects, own.recent = s.project.Store.Objects(), map[plumbing.Hash]*page.Page{}
-		defer own.objects.Close()
+		own.recent = map[plumbing.Hash]*page.Page{}
 		for job := range jobs {
 			if steps[job], err = own.steps(ctx, parts[job], q); err != nil {
 				return err

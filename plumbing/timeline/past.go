@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -36,9 +37,9 @@ type past struct {
 	versions []history.Version
 	comments bool
 	file     store.Local
-	// These two are for one goroutine.
-	objects *store.Objects
-	recent  map[plumbing.Hash]*page.Page
+	// A copy with its own recent pages can serve another goroutine.
+	viewInUse *sync.Mutex
+	recent    map[plumbing.Hash]*page.Page
 }
 
 // withPast finds the subject and calls use on it.
@@ -48,7 +49,7 @@ func withPast[T any](ctx context.Context, p *project.Project, subject Subject, u
 		return none, err
 	}
 	defer view.Close()
-	s := &past{project: p, view: view, objects: view.Objects, comments: subject.Comments, recent: map[plumbing.Hash]*page.Page{}}
+	s := &past{project: p, view: view, viewInUse: new(sync.Mutex), comments: subject.Comments, recent: map[plumbing.Hash]*page.Page{}}
 	if s.ref, err = s.find(ctx, subject); err != nil {
 		return none, err
 	}
@@ -106,7 +107,10 @@ func (s *past) read(ref page.Ref, blob plumbing.Hash) (*page.Page, error) {
 	data := s.file.Data
 	if blob != s.file.Blob {
 		var err error
-		if data, err = s.objects.Blob(blob); err != nil {
+		s.viewInUse.Lock()
+		data, err = s.view.Blob(blob)
+		s.viewInUse.Unlock()
+		if err != nil {
 			return nil, fmt.Errorf("a version of %s: %w", ref.Path(), err)
 		}
 	}
