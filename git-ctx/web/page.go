@@ -106,11 +106,7 @@ func (s *server) trailOf(p *page.Page, library *browse.Library) ([]source, error
 			}
 		}
 		if step.Entry != nil && i < sourcesInFull {
-			data, err := s.Files.Read(step.Entry.Ref)
-			if err != nil {
-				return nil, err
-			}
-			from, err := page.Parse(step.Entry.Ref, data)
+			from, err := s.Files.Page(step.Entry.Ref)
 			if err != nil {
 				return nil, err
 			}

@@ -54,11 +54,7 @@ func ReasoningOf(files *worktree.Tree, ref page.Ref) Reasoning {
 
 // load gives a page as a model may see it.
 func load(files *worktree.Tree, ref page.Ref) (*page.Page, bool) {
-	data, err := files.Read(ref)
-	if err != nil {
-		return nil, false
-	}
-	p, err := page.Parse(ref, data)
+	p, err := files.Page(ref)
 	if err != nil {
 		return nil, false
 	}

@@ -33,11 +33,7 @@ type Verified struct {
 // code is not here to be checked.
 func Verify(ctx context.Context, p *project.Project, ref page.Ref, how Repin) (Verified, error) {
 	var verified Verified
-	data, err := p.Files.Read(ref)
-	if err != nil {
-		return verified, err
-	}
-	before, err := page.Parse(ref, data)
+	before, err := p.Files.Page(ref)
 	if err != nil {
 		return verified, err
 	}

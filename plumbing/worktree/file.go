@@ -25,6 +25,15 @@ var (
 // Read gives a page file's bytes. A missing one is [fs.ErrNotExist].
 func (t *Tree) Read(ref page.Ref) ([]byte, error) { return readFile(t.Path(ref)) }
 
+// Page reads and parses a page's file.
+func (t *Tree) Page(ref page.Ref) (*page.Page, error) {
+	data, err := t.Read(ref)
+	if err != nil {
+		return nil, err
+	}
+	return page.Parse(ref, data)
+}
+
 // Peek is Read with the content's hash; a missing file has the zero hash.
 func (t *Tree) Peek(ref page.Ref) ([]byte, plumbing.Hash, error) {
 	data, err := t.Read(ref)
