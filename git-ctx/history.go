@@ -66,7 +66,7 @@ func storyCommand(a *app, use, short string, detail timeline.Detail) *cobra.Comm
 				return err
 			}
 			if flags.json {
-				return printJSON(a, story.Steps)
+				return report.JSONList(story.Steps, a.print)
 			}
 			if detail == timeline.Commits {
 				// Like the log, this holds no text of the page, and needs no banner.

@@ -20,11 +20,11 @@ func JSON[T any](result T) (string, error) {
 	return text.String(), err
 }
 
-// JSONList hands print the text of [JSON] for a list, a part at a time, so that
+// JSONList hands emit the text of [JSON] for a list, a part at a time, so that
 // a long one is never in memory whole.
-func JSONList[T any](items []T, print func(string)) error {
+func JSONList[T any](items []T, emit func(string)) error {
 	if len(items) == 0 {
-		print("[]\n")
+		emit("[]\n")
 		return nil
 	}
 	opening := "["
@@ -33,10 +33,10 @@ func JSONList[T any](items []T, print func(string)) error {
 		if err != nil {
 			return err
 		}
-		print(opening + text[len("["):len(text)-len("\n]\n")])
+		emit(opening + text[len("["):len(text)-len("\n]\n")])
 		opening = ","
 	}
-	print("\n]\n")
+	emit("\n]\n")
 	return nil
 }
 
