@@ -14,8 +14,8 @@ ZSH_COMPLETION := share/zsh/site-functions/_git-ctx
 FISH_COMPLETION := share/fish/vendor_conf.d/git-ctx.fish
 COMPLETIONS := $(BASH_COMPLETION) $(ZSH_COMPLETION) $(FISH_COMPLETION)
 
-.PHONY: completions uninstall archives docs docs-check
-.PHONY: build install test test-mcp-ts demo lint cross clean
+## Build and install
+.PHONY: build completions install uninstall archives clean
 
 build:
 	go build -o bin/ ./git-ctx ./mcp-ctx
@@ -39,9 +39,18 @@ uninstall:
 archives:
 	goreleaser release --snapshot --clean
 
-docs: REWRITE := -rewrite-docs
-docs docs-check: build
-	CTX_TEST_BIN="$(CURDIR)/bin" go test -count=1 -tags docs -run '^TestReference$$' ./git-ctx ./tests $(REWRITE)
+clean:
+	rm -rf bin dist
+
+## Try it
+.PHONY: demo
+
+# KEEP=1 keeps the demo's clones.
+demo: build
+	@go run ./scripts/demo -bin bin $(if $(KEEP),-keep)
+
+## Test
+.PHONY: test test-mcp-ts test-web test-remotes test-hosts test-long
 
 test:
 	go test ./...
@@ -50,18 +59,28 @@ test:
 test-mcp-ts: build
 	cd tests/mcp-ts && npm ci --ignore-scripts --no-audit --no-fund && node --test loop.test.js
 
-# KEEP=1 keeps the demo's clones.
-demo: build
-	@go run ./scripts/demo -bin bin $(if $(KEEP),-keep)
-
-.PHONY: test-web
+# Needs Chromium.
 test-web: build
 	CTX_TEST_BIN="$(CURDIR)/bin" go test -count=1 -tags browser -run '^TestBrowser' ./tests
 
 # Needs OpenSSH's server, and Gitea on PATH or in GITEA.
-.PHONY: test-remotes
 test-remotes:
 	go test -count=1 -tags remotes -run '^Test(RemoteOverSSH|RemoteOnGitea|CommitsAreSigned)' ./tests
+
+# The real agent programs, from npm. Too large for CI.
+test-hosts: build
+	scripts/hosts/run.sh
+
+test-long:
+	CTX_SEQUENCES=2000 CTX_KILLS=500 CTX_CLIENTS=32 go test ./tests -count=1 -timeout 2h -run 'RandomTeam|Killed|Simultaneous'
+	CTX_TEST_RACE=1 go test ./tests -count=5 -run OneStore
+
+## Check the code and the generated reference
+.PHONY: vet lint cross docs docs-check
+
+# With the tags of the tests that `make test` leaves out.
+vet:
+	go vet -tags browser,docs,remotes ./...
 
 lint:
 	$(GOLANGCI_LINT) run
@@ -71,27 +90,18 @@ cross:
 		GOOS=$${platform%/*} GOARCH=$${platform#*/} go build ./git-ctx ./mcp-ctx || exit; \
 	done
 
-.PHONY: eval
-eval: build
-	go run ./scripts/eval-search -bin bin $(DATA)
+docs: REWRITE := -rewrite-docs
+docs docs-check: build
+	CTX_TEST_BIN="$(CURDIR)/bin" go test -count=1 -tags docs -run '^TestReference$$' ./git-ctx ./tests $(REWRITE)
 
-.PHONY: eval-anchors
-eval-anchors:
-	go run ./scripts/eval-anchors -repo "$(or $(REPO),.)" $(if $(FROM),-from "$(FROM)")
+## Measure
+.PHONY: bench eval eval-anchors
 
-.PHONY: test-long
-test-long:
-	CTX_SEQUENCES=2000 CTX_KILLS=500 CTX_CLIENTS=32 go test ./tests -count=1 -timeout 2h -run 'RandomTeam|Killed|Simultaneous'
-	CTX_TEST_RACE=1 go test ./tests -count=5 -run OneStore
-
-.PHONY: bench
 bench: build
 	go run ./scripts/bench $(FLAGS)
 
-clean:
-	rm -rf bin dist
+eval: build
+	go run ./scripts/eval-search -bin bin $(DATA)
 
-# The real agent programs, from npm. Too large for CI.
-.PHONY: test-hosts
-test-hosts: build
-	scripts/hosts/run.sh
+eval-anchors:
+	go run ./scripts/eval-anchors -repo "$(or $(REPO),.)" $(if $(FROM),-from "$(FROM)")
