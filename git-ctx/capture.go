@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"time"
 
@@ -10,8 +9,8 @@ import (
 
 	"gitctx/hooks"
 	"gitctx/plumbing/capture"
-	"gitctx/plumbing/hidden"
 	"gitctx/plumbing/project"
+	"gitctx/plumbing/report"
 )
 
 func captureCommand(a *app) *cobra.Command {
@@ -33,12 +32,8 @@ func captureStatusCommand(a *app) *cobra.Command {
 				return err
 			case asJSON:
 				return printJSON(a, buffers)
-			case len(buffers) == 0:
-				a.print("No pending capture buffers.\n")
 			}
-			for _, b := range buffers {
-				a.print(fmt.Sprintf("%s  %d turn(s)  %s ago\n", hidden.OneLine(string(b.ID)), b.Turns, age(time.Since(b.Written))))
-			}
+			a.print(report.Buffers(buffers))
 			if capture.Disabled() {
 				a.warn("Capture is off: CONTEXO_CAPTURE_DISABLE=1\n")
 			}
@@ -47,18 +42,6 @@ func captureStatusCommand(a *app) *cobra.Command {
 	}
 	jsonFlag(cmd, &asJSON)
 	return cmd
-}
-
-func age(d time.Duration) string {
-	switch {
-	case d < time.Minute:
-		return fmt.Sprintf("%ds", max(d/time.Second, 0))
-	case d < time.Hour:
-		return fmt.Sprintf("%dm", d/time.Minute)
-	case d < 48*time.Hour:
-		return fmt.Sprintf("%dh", d/time.Hour)
-	}
-	return fmt.Sprintf("%dd", d/(24*time.Hour))
 }
 
 func captureTurnCommand(a *app) *cobra.Command {

@@ -1,9 +1,6 @@
 package main
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"gitctx/hooks"
@@ -56,20 +53,4 @@ func detachCommand(a *app) *cobra.Command {
 	cmd.Flags().BoolVar(&purge, "purge", false, "also delete .contexo, if the server has every page")
 	cmd.Flags().BoolVar(&force, "force", false, "with --purge, also delete pages that exist nowhere else")
 	return cmd
-}
-
-func detachedWiringText(entries []hooks.Entry) string {
-	var committed []string
-	entries = slices.DeleteFunc(entries, func(e hooks.Entry) bool {
-		if e.Committed {
-			committed = append(committed, e.Path)
-		}
-		return e.Committed
-	})
-	text := unwiringText(entries)
-	if len(committed) > 0 {
-		text += "Left the committed wiring in " + strings.Join(slices.Compact(committed), ", ") +
-			"; `git ctx hooks uninstall` and `git ctx mcp uninstall` take it out.\n"
-	}
-	return text
 }

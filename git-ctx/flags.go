@@ -3,12 +3,16 @@ package main
 import (
 	"cmp"
 	"errors"
+	"os"
 	"strconv"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"gitctx/plumbing/anchor"
+	"gitctx/plumbing/catalog"
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/project"
 )
 
 // jsonFlag adds --json.
@@ -61,8 +65,35 @@ func (v *limitValue) Type() string   { return "N" }
 func (v *limitValue) Set(text string) error {
 	n, err := strconv.Atoi(text)
 	if err != nil || n < 0 {
-		return errors.New("want a whole number, 0 or more")
+		return errors.New(wantNumber)
 	}
 	*v = limitValue(n)
+	return nil
+}
+
+// listFlags are what search and ls share.
+type listFlags struct {
+	filter    catalog.Filter
+	limit     int
+	raw, json bool
+}
+
+func (f *listFlags) addTo(cmd *cobra.Command, limit int) {
+	typeFlag(cmd, &f.filter.Type)
+	cmd.Flags().StringVar(&f.filter.Tag, "tag", "", "only pages with this `TAG`")
+	limitFlag(cmd, &f.limit, limit)
+	cmd.Flags().BoolVar(&f.raw, "raw", false, "no banner or size limit off a terminal")
+	jsonFlag(cmd, &f.json)
+}
+
+// fromWorkingDir rewrites anchors, as typed in this folder, to start at the top of the work tree.
+func fromWorkingDir(p *project.Project, anchors []string) error {
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	for i, typed := range anchors {
+		anchors[i] = anchor.Typed(p.Root, dir, typed)
+	}
 	return nil
 }

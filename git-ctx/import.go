@@ -30,11 +30,7 @@ since its import is never overwritten.`,
 			if err != nil {
 				return err
 			}
-			if asJSON {
-				return printJSON(a, files)
-			}
-			a.print(report.Import(files, request.DryRun))
-			return nil
+			return printResult(a, asJSON, files, report.Import(files, request.DryRun))
 		}),
 	}
 	typeFlag(cmd, &request.Type)

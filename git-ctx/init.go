@@ -68,11 +68,24 @@ func (a *app) initialize(ctx context.Context, o initOptions) error {
 			return err
 		}
 		a.print(wiringText(entries))
+		a.warnOfBlockedPull(ctx, ws, entries, result.WroteTeamFile)
 	}
 	if result.Pulled != nil {
 		a.print(a.paintLines(ctx, report.Pulled(result.Pulled, report.FewRows), syncColor))
 	}
 	return pullErr
+}
+
+// warnOfBlockedPull is for a teammate who runs init before pulling the team's wiring.
+func (a *app) warnOfBlockedPull(ctx context.Context, ws *workspace.Workspace, entries []hooks.Entry, wroteTeamFile bool) {
+	written := hooks.ChangedSettings(entries)
+	if wroteTeamFile {
+		written = append(written, workspace.TeamFile)
+	}
+	if files := setup.ChangedUpstream(ctx, ws, written); len(files) > 0 {
+		a.warn("warning: this branch's upstream has its own " + strings.Join(files, ", ") + ", so `git pull` will refuse to run\n" +
+			"fix: run `git ctx detach`, then `git pull`, then `git ctx init` again\n")
+	}
 }
 
 func (a *app) chooseRemote(ctx context.Context, ws *workspace.Workspace, o initOptions) (*setup.Choice, error) {

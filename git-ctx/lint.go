@@ -26,11 +26,7 @@ near-duplicates are warnings.`,
 			if err != nil {
 				return err
 			}
-			if asJSON {
-				err = printJSON(a, findings)
-			} else {
-				a.print(report.Lint(findings))
-			}
+			err = printResult(a, asJSON, findings, report.Lint(findings))
 			if err == nil && slices.ContainsFunc(findings, func(f lint.Finding) bool { return f.Check.IsError() }) {
 				return fault.New(fault.Failed, "correct them with `git ctx edit SLUG`", "some pages have errors")
 			}

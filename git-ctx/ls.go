@@ -41,6 +41,6 @@ func lsCommand(a *app) *cobra.Command {
 			return nil
 		}),
 	}
-	flags.add(cmd, 0)
+	flags.addTo(cmd, 0)
 	return cmd
 }

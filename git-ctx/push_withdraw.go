@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 
 	"gitctx/plumbing/project"
@@ -13,8 +14,5 @@ func (a *app) withdraw(ctx context.Context, p *project.Project, o pushOptions) e
 	if err != nil && len(withdrawn) == 0 {
 		return err
 	}
-	if err := printResult(a, o.asJSON, withdrawn, report.Withdrawn(withdrawn, pulled, mostPulledRows)); err != nil {
-		return err
-	}
-	return err
+	return cmp.Or(printResult(a, o.asJSON, withdrawn, report.Withdrawn(withdrawn, pulled, mostPulledRows)), err)
 }

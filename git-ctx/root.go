@@ -26,15 +26,9 @@ func commandGroups(a *app) []commandGroup {
 			logCommand(a), activityCommand(a), historyCommand(a), diffCommand(a), evolutionCommand(a), blameCommand(a),
 		}},
 		{"Set up:", []*cobra.Command{
-			initCommand(a),
-			remoteCommand(a),
-			backgroundCommand(),
-			completionCommand(a),
-			hooksCommand(a),
-			mcpCommand(a),
-			captureCommand(a),
-			gitHookCommand(a),
+			initCommand(a), remoteCommand(a), completionCommand(a), hooksCommand(a), mcpCommand(a), captureCommand(a),
 			doctorCommand(a), detachCommand(a), versionCommand(a),
+			backgroundCommand(), gitHookCommand(a), // hidden
 		}},
 	}
 }
@@ -89,6 +83,7 @@ func execute(ctx context.Context, a *app, args []string) error {
 	return usageError(command, err)
 }
 
+// onStart has a command and those below it call notify once their arguments are accepted.
 func onStart(command *cobra.Command, notify func()) {
 	runE := command.RunE
 	if runE == nil && command.HasSubCommands() {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -17,21 +16,6 @@ import (
 	"gitctx/plumbing/reading"
 	"gitctx/plumbing/report"
 )
-
-// listFlags are what search and ls share.
-type listFlags struct {
-	filter    catalog.Filter
-	limit     int
-	raw, json bool
-}
-
-func (f *listFlags) add(cmd *cobra.Command, limit int) {
-	typeFlag(cmd, &f.filter.Type)
-	cmd.Flags().StringVar(&f.filter.Tag, "tag", "", "only pages with this `TAG`")
-	limitFlag(cmd, &f.limit, limit)
-	cmd.Flags().BoolVar(&f.raw, "raw", false, "no banner or size limit off a terminal")
-	jsonFlag(cmd, &f.json)
-}
 
 func searchCommand(a *app) *cobra.Command {
 	var flags listFlags
@@ -64,7 +48,7 @@ func searchCommand(a *app) *cobra.Command {
 			return nil
 		}),
 	}
-	flags.add(cmd, catalog.DefaultHits)
+	flags.addTo(cmd, catalog.DefaultHits)
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		if errors.As(err, new(*pflag.NotExistError)) {
 			return fault.New(fault.Usage, "to search for it, put -- before the query; for the flags, "+seeHelp(cmd), "%w", err)
@@ -79,40 +63,4 @@ func hitColor(line string) color {
 		return ""
 	}
 	return bold
-}
-
-// protectQuery lets a search for "-Wall" or "-1 retries" do without "--". With
-// two dashes, or beside other words, what looks like a flag is a mistyped flag.
-func protectQuery(root *cobra.Command, args []string) []string {
-	search, rest, err := root.Find(args)
-	if err != nil || search.Name() != "search" || args[0] != "search" || slices.Contains(args, "--") {
-		return args
-	}
-	search.InitDefaultHelpFlag()
-	var flags, words []string
-	for i := 0; i < len(rest); i++ {
-		name, _, hasValue := strings.Cut(rest[i], "=")
-		long, isLong := strings.CutPrefix(name, "--")
-		flag := search.Flags().Lookup(long)
-		if !isLong {
-			flag = nil
-			if short := strings.TrimRight(name, "0123456789"); len(short) == 2 && short[0] == '-' {
-				flag, hasValue = search.Flags().ShorthandLookup(short[1:]), hasValue || short != name
-			}
-		}
-		if flag == nil {
-			words = append(words, rest[i])
-			continue
-		}
-		if flags = append(flags, rest[i]); flag.NoOptDefVal == "" && !hasValue {
-			if i++; i == len(rest) {
-				return args
-			}
-			flags = append(flags, rest[i])
-		}
-	}
-	if len(words) != 1 || strings.HasPrefix(words[0], "--") {
-		return args
-	}
-	return slices.Concat(args[:1], flags, []string{"--"}, words)
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,7 +17,24 @@ func usageError(cmd *cobra.Command, err error) error {
 	if errors.As(err, new(*fault.Error)) && !errors.As(err, new(*pflag.InvalidValueError)) {
 		return err
 	}
-	return fault.New(fault.Usage, seeHelp(cmd), "%s", strings.TrimSpace(err.Error()))
+	message := strings.TrimSpace(err.Error())
+	if number, ok := errors.AsType[*strconv.NumError](err); ok {
+		message = strings.Replace(message, number.Error(), expectedValue(number), 1)
+	}
+	return fault.New(fault.Usage, seeHelp(cmd), "%s", message)
+}
+
+const wantNumber = "want a whole number, 0 or more"
+
+// expectedValue rewords Go's `strconv.ParseUint: parsing "x": invalid syntax`.
+func expectedValue(err *strconv.NumError) string {
+	switch {
+	case err.Func == "ParseBool":
+		return "want true or false"
+	case errors.Is(err, strconv.ErrRange):
+		return "the number is too large"
+	}
+	return wantNumber
 }
 
 func seeHelp(cmd *cobra.Command) string { return "see `" + cmd.CommandPath() + " -h`" }

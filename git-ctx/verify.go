@@ -2,11 +2,9 @@ package main
 
 import (
 	"context"
-	"os"
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/anchor"
 	"gitctx/plumbing/codelink"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/project"
@@ -26,22 +24,14 @@ func verifyCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			dir, err := os.Getwd()
-			if err != nil {
+			if err := fromWorkingDir(p, how.Code); err != nil {
 				return err
-			}
-			for i, typed := range how.Code {
-				how.Code[i] = anchor.Typed(p.Root, dir, typed)
 			}
 			verified, err := codelink.Verify(ctx, p, ref, how)
 			if err != nil {
 				return err
 			}
-			if asJSON {
-				return printJSON(a, verified)
-			}
-			a.print(report.Verified(verified))
-			return nil
+			return printResult(a, asJSON, verified, report.Verified(verified))
 		}),
 	}
 	typeFlag(cmd, &kind)

@@ -19,11 +19,7 @@ func versionCommand(a *app) *cobra.Command {
 				Version  string `json:"version"`
 				Platform string `json:"platform"`
 			}{buildinfo.Version(), runtime.GOOS + "/" + runtime.GOARCH}
-			if asJSON {
-				return printJSON(a, build)
-			}
-			a.print("git-ctx " + build.Version + " " + build.Platform + "\n")
-			return nil
+			return printResult(a, asJSON, build, "git-ctx "+build.Version+" "+build.Platform+"\n")
 		},
 	}
 	jsonFlag(cmd, &asJSON)

@@ -2,11 +2,9 @@ package main
 
 import (
 	"context"
-	"os"
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/anchor"
 	"gitctx/plumbing/codelink"
 	"gitctx/plumbing/project"
 	"gitctx/plumbing/report"
@@ -22,11 +20,10 @@ func whyCommand(a *app) *cobra.Command {
 			"that mention its path, each with its conclusion and the alternatives that it rejected.",
 		Args: cobra.ExactArgs(1),
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
-			dir, err := os.Getwd()
-			if err != nil {
+			if err := fromWorkingDir(p, args); err != nil {
 				return err
 			}
-			answers, err := codelink.Why(ctx, p, anchor.Typed(p.Root, dir, args[0]), limit)
+			answers, err := codelink.Why(ctx, p, args[0], limit)
 			switch {
 			case err != nil:
 				return err

@@ -3,13 +3,11 @@ package main
 import (
 	"bytes"
 	"context"
-	"os"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/anchor"
 	"gitctx/plumbing/authoring"
 	"gitctx/plumbing/fault"
 	"gitctx/plumbing/page"
@@ -58,12 +56,9 @@ commas, or the flag more than once.`,
 		request.Tags, request.Related = ifGiven(cmd, "tag", tags), ifGiven(cmd, "related", related)
 		request.Sources, request.Supersedes = ifGiven(cmd, "source", sources), ifGiven(cmd, "supersedes", supersedes)
 		request.Code = ifGiven(cmd, "code", code)
-		here, err := os.Getwd()
+		err := fromWorkingDir(p, *code)
 		if err != nil {
 			return err
-		}
-		for i, ref := range *code {
-			(*code)[i] = anchor.Typed(p.Root, here, ref)
 		}
 		if request.Body, err = a.readBody(ctx, args[0]); err != nil {
 			return err

@@ -45,6 +45,17 @@ type Entry struct {
 	Approval string `json:"approval,omitempty"`
 }
 
+// ChangedSettings names the hosts' files that a call wrote or removed.
+func ChangedSettings(entries []Entry) []string {
+	var paths []string
+	for _, e := range entries {
+		if e.Changed && e.Tool != gitTool {
+			paths = append(paths, e.Path)
+		}
+	}
+	return paths
+}
+
 // diagnosed explains the states that an install cures.
 func (e Entry) diagnosed() Entry {
 	var problem string

@@ -47,8 +47,3 @@ func (h host) wiredByDefault(root string) bool {
 			return err == nil
 		})
 }
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}

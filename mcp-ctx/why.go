@@ -9,7 +9,7 @@ import (
 	"gitctx/plumbing/report"
 )
 
-type whyArgs struct {
+type whyArguments struct {
 	Path string `arg:"path,required" help:"a file or folder, from the top of the repository or absolute"`
 	Line int    `arg:"line" help:"puts the pages about this line first"`
 }
@@ -18,7 +18,7 @@ func whyTool() tool {
 	return newTool("ctx_why", readOnly,
 		"Why is this code the way it is? Gives the team's pages about a file, closest first, each with its conclusion "+
 			"and the alternatives that were rejected. Call it before you change unfamiliar code.",
-		func(ctx context.Context, s *session, args whyArgs) (string, error) {
+		func(ctx context.Context, s *session, args whyArguments) (string, error) {
 			ref := anchor.Relative(s.project.Root, s.project.Root, args.Path)
 			if args.Line > 0 {
 				ref = fmt.Sprintf("%s:%d", ref, args.Line)

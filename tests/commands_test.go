@@ -169,3 +169,27 @@ func TestAPathNamesAPage(t *testing.T) {
 	testkit.Contains(t, dev.Ctx("rm", "wiki/entities/queue.md"), "Removed wiki/entities/queue.md")
 	testkit.Contains(t, dev.Ctx("restore", "wiki/entities/queue.md"), "Restored wiki/entities/queue.md")
 }
+
+func TestBadFlagValuesSayWhatIsWanted(t *testing.T) {
+	t.Parallel()
+	dev := testkit.NewTeam(t).Outsider("dev")
+	testkit.Contains(t, dev.Fails(2, "web", "--port", "x"), "--port", "want a whole number")
+	testkit.Contains(t, dev.Fails(2, "web", "--port", "70000"), "too large")
+	testkit.Contains(t, dev.Fails(2, "ls", "--json=maybe"), "want true or false")
+}
+
+func TestStatusOffersNoPushForAPageInConflict(t *testing.T) {
+	t.Parallel()
+	team := testkit.NewTeam(t)
+	ana, ben := team.Join("ana"), team.Join("ben")
+	ana.Write("trials", "concept", "Fourteen days.\n")
+	ana.Ctx("push")
+	ben.Ctx("pull")
+	ana.Write("trials", "concept", "Thirty days.\n")
+	ana.Ctx("push", "--yes")
+	ben.Write("trials", "concept", "Seven days.\n")
+	ben.Fails(3, "pull")
+	status := ben.Ctx("status")
+	testkit.Contains(t, status, "In conflict (`git ctx resolve`)", "wiki/concepts/trials.md")
+	testkit.Lacks(t, status, "git ctx push")
+}

@@ -64,3 +64,19 @@ func TestAgentHookStartsNoGitAndServesLinkedWorktrees(t *testing.T) {
 	captureExchange(linked, "s1", "from the other tree", "Shared.")
 	testkit.Contains(t, ana.ReadFile(buffersDir+"s1.jsonl"), "Hello.", "from the other tree")
 }
+
+func TestInitWarnsWhenItsWiringBlocksAPull(t *testing.T) {
+	t.Parallel()
+	team := testkit.NewTeam(t)
+	ana, ben := team.Clone("ana"), team.Clone("ben")
+	testkit.Lacks(t, ana.Try("init", "--remote", "origin").Output(), "warning")
+	ana.Commit("Wire the agents")
+	ana.Git("push", "-q")
+
+	ben.Git("fetch", "-q")
+	testkit.Contains(t, ben.Try("init", "--remote", "origin").Stderr, ".claude/settings.json", ".contexo.toml", ".mcp.json", "`git ctx detach`")
+	ben.Ctx("detach")
+	ben.Git("pull", "-q")
+	testkit.Lacks(t, ben.Try("init").Output(), "warning")
+	testkit.Equal(t, ben.Git("status", "--porcelain"), "")
+}

@@ -1,9 +1,11 @@
 package report
 
 import (
+	"slices"
 	"strconv"
 
 	"gitctx/plumbing/fault"
+	"gitctx/plumbing/page"
 	"gitctx/plumbing/remote"
 	"gitctx/plumbing/teamsync"
 )
@@ -57,10 +59,18 @@ func Status(s *teamsync.State, most Rows) string {
 }
 
 func statusDetails(s *teamsync.State, most Rows) string {
+	inConflict := make(map[page.Ref]bool, len(s.Conflicts))
+	for _, ref := range s.Conflicts {
+		inConflict[ref] = true
+	}
+	// A push leaves out a page in conflict, so that is listed only with its own fix.
+	pushable := func(refs []page.Ref) []page.Ref {
+		return slices.DeleteFunc(slices.Clone(refs), func(ref page.Ref) bool { return inConflict[ref] })
+	}
 	l := &listing{most: most}
-	l.group("Never pushed (`git ctx push`)", s.NeverPushed)
-	l.group("Edited locally (`git ctx push`)", s.Edited)
-	l.group("Removed, and not yet pushed (`git ctx push`)", s.Removed)
+	l.group("Never pushed (`git ctx push`)", pushable(s.NeverPushed))
+	l.group("Edited locally (`git ctx push`)", pushable(s.Edited))
+	l.group("Removed, and not yet pushed (`git ctx push`)", pushable(s.Removed))
 	l.group("Drifted on server (`git ctx pull`)", s.Drifted)
 	l.group("In conflict (`git ctx resolve`)", s.Conflicts)
 	l.proposals(s.Proposals)

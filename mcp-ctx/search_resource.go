@@ -1,0 +1,75 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"gitctx/plumbing/catalog"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/reading"
+	"gitctx/plumbing/report"
+)
+
+func searchResource(ctx context.Context, s *session, uri *url.URL) (string, error) {
+	query, err := parseSearch(uri)
+	if err != nil {
+		return "", err
+	}
+	hits, err := reading.Search(ctx, s.project, query)
+	if err != nil {
+		return "", err
+	}
+	return report.HitsJSON(hits)
+}
+
+func parseSearch(uri *url.URL) (catalog.Query, error) {
+	values, err := url.ParseQuery(uri.RawQuery)
+	if err != nil || uri.Host+uri.Path != "search" {
+		return catalog.Query{}, errors.New("a search is ctx://search?q=TEXT&type=TYPE&tag=TAG, with & in TEXT written as %26")
+	}
+	for name, given := range values {
+		if !slices.Contains([]string{"q", "type", "tag", "limit"}, name) || len(given) > 1 {
+			return catalog.Query{}, fmt.Errorf("ctx://search: unknown or repeated parameter %.80q; it takes q, type, tag and limit (write & in a value as %%26)", name)
+		}
+	}
+	limit, err := strconv.Atoi(cmp.Or(values.Get("limit"), "0"))
+	if err != nil || limit < 0 {
+		return catalog.Query{}, errors.New("ctx://search: limit must be a whole number")
+	}
+	query := catalog.Query{Text: values.Get("q"), Filter: catalog.Filter{Tag: values.Get("tag")}, Limit: min(limit, maxHits)}
+	if name := values.Get("type"); name != "" {
+		query.Type, err = page.ParseType(name)
+	}
+	return query, err
+}
+
+// escapeSearch encodes what a model left raw in a search's URI, such as spaces
+// and accents, which no template would match.
+func escapeSearch(_ context.Context, _ any, request *mcp.ReadResourceRequest) {
+	query, isSearch := strings.CutPrefix(request.Params.URI, "ctx://search?")
+	if !isSearch {
+		return
+	}
+	escaped := []byte("ctx://search?")
+	for i, b := range []byte(query) {
+		if b == '%' && !isEscape(query[i:min(i+3, len(query))]) || b <= ' ' || b > '~' || strings.IndexByte("\"#;<>[\\]^`{|}'", b) >= 0 {
+			escaped = fmt.Appendf(escaped, "%%%02X", b)
+		} else {
+			escaped = append(escaped, b)
+		}
+	}
+	request.Params.URI = string(escaped)
+}
+
+func isEscape(text string) bool {
+	_, err := url.QueryUnescape(text)
+	return err == nil
+}

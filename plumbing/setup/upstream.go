@@ -1,0 +1,20 @@
+package setup
+
+import (
+	"context"
+	"strings"
+
+	"gitctx/plumbing/workspace"
+)
+
+// ChangedUpstream picks the files, named from the top of the work tree, that
+// the branch's upstream has changed in commits fetched but not yet merged.
+// Git refuses to pull while they are untracked or edited here.
+func ChangedUpstream(ctx context.Context, ws *workspace.Workspace, files []string) []string {
+	if len(files) == 0 {
+		return nil
+	}
+	// It fails for a branch without an upstream, which has nothing to pull.
+	names, _ := ws.Host.Line(ctx, append([]string{"diff", "--name-only", "--no-renames", "-z", "HEAD...@{upstream}", "--"}, files...)...)
+	return strings.FieldsFunc(names, func(r rune) bool { return r == 0 })
+}
