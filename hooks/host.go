@@ -7,9 +7,10 @@ package hooks
 
 import (
 	"os"
-	"os/exec" //nolint:depguard // it only looks at PATH
 	"path/filepath"
 	"slices"
+
+	"gitctx/plumbing/gitcmd"
 )
 
 // host is the adapter for one agent program.
@@ -43,7 +44,7 @@ func (h host) wiredByDefault(root string) bool {
 	home, _ := os.UserHomeDir() // without a home, the project's folder still counts
 	return exists(filepath.Join(root, h.folder)) || home != "" && exists(filepath.Join(home, h.folder)) ||
 		slices.ContainsFunc(h.programs, func(program string) bool {
-			_, err := exec.LookPath(program)
-			return err == nil
+			_, found := gitcmd.FindProgram(program)
+			return found
 		})
 }

@@ -35,6 +35,7 @@ type Network struct {
 	Heard func(messages string)
 }
 
+// patiencesInAll bounds a whole call that nobody watches, in multiples of its patience.
 const patiencesInAll = 15
 
 // Call is Run for a command that uses the network.
@@ -49,9 +50,6 @@ func (r Runner) Call(ctx context.Context, network Network, args ...string) ([]by
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, limit, fmt.Errorf("%w in full within %s", ErrSilent, limit))
 		defer cancel()
-	}
-
-	if network.Attendance != Interactive {
 		r = r.WithEnv("GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never", "SSH_ASKPASS_REQUIRE=never")
 	}
 	if network.Attendance == Unattended {
@@ -91,16 +89,4 @@ func withoutProgress(stderr string) string {
 		}
 	}
 	return strings.Join(kept, "\n")
-}
-
-// Spawn starts git in the background and does not wait: it outlives us, with
-// no terminal and none of our streams.
-func (r Runner) Spawn(args ...string) error {
-	cmd := r.command(context.Background(), args)
-	leaveTerminal(cmd)
-	if err := cmd.Start(); err != nil {
-		return fmt.Errorf("start git: %w", err)
-	}
-	go func() { _ = cmd.Wait() }()
-	return nil
 }

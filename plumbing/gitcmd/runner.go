@@ -160,3 +160,15 @@ func explain(ctx context.Context, err error, args []string, stderr string) error
 	}
 	return fmt.Errorf("start git: %w", err)
 }
+
+// Spawn starts git in the background and does not wait: it outlives us, with
+// no terminal and none of our streams.
+func (r Runner) Spawn(args ...string) error {
+	cmd := r.command(context.Background(), args)
+	leaveTerminal(cmd)
+	if err := cmd.Start(); err != nil {
+		return fmt.Errorf("start git: %w", err)
+	}
+	go func() { _ = cmd.Wait() }()
+	return nil
+}

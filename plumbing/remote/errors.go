@@ -51,6 +51,9 @@ func (r *Remote) explain(action string, err error) error {
 	}
 	reason, fix := Unreachable, "check the network and the address (`git ctx remote set URL` changes it), then try again; your pages are safe on this machine"
 	switch {
+	case errors.As(err, new(*fault.Error)):
+		// The caller's own time limit, which knows its way out.
+		fix = fault.FixOf(err)
 	case errors.Is(err, gitcmd.ErrSilent), errors.Is(err, context.DeadlineExceeded):
 		fix = "try again; for a slow server, allow more seconds with CONTEXO_TIMEOUT or `timeout` in .contexo/config.toml"
 	case r.Embedded && mentions(err, "does not appear to be a git repository"):

@@ -135,3 +135,27 @@ func record(ctx context.Context, ws *workspace.Workspace, caller workspace.Calle
 	result.WroteTeamFile, err = shareChoice(ctx, ws, choice)
 	return result, err
 }
+
+// Configured gives the settings of an earlier init, also when the store's
+// repository is gone.
+func Configured(ctx context.Context, ws *workspace.Workspace) (workspace.Config, bool) {
+	config, err := ws.CurrentConfig()
+	switch {
+	case err != nil:
+		return config, false
+	case hasRepository(ws):
+		return config, true
+	case isCommitted(ctx, ws):
+		// Whoever wrote the code must not choose where pages go.
+		return config, false
+	case config.Remote != "":
+		return config, true
+	}
+	embedded, err := remote.EmbeddedDir(ctx, ws)
+	return config, err == nil && exists(embedded)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

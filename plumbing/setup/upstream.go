@@ -2,7 +2,6 @@ package setup
 
 import (
 	"context"
-	"strings"
 
 	"gitctx/plumbing/workspace"
 )
@@ -15,6 +14,6 @@ func ChangedUpstream(ctx context.Context, ws *workspace.Workspace, files []strin
 		return nil
 	}
 	// It fails for a branch without an upstream, which has nothing to pull.
-	names, _ := ws.Host.Line(ctx, append([]string{"diff", "--name-only", "--no-renames", "-z", "HEAD...@{upstream}", "--"}, files...)...)
-	return strings.FieldsFunc(names, func(r rune) bool { return r == 0 })
+	names, _ := ws.Host.List(ctx, append([]string{"diff", "--name-only", "--no-renames", "-z", "HEAD...@{upstream}", "--"}, files...)...)
+	return names
 }
