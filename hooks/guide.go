@@ -1,7 +1,5 @@
 package hooks
 
-import ()
-
 // Guide tells how to wire one host's MCP server by hand.
 type Guide struct {
 	Tool     string `json:"tool"`

@@ -12,9 +12,9 @@ import (
 
 const anchorsNamed = 5
 
-// StaleNotice warns, ahead of a page, that its code has changed. The verdicts
+// addStaleNotice warns, ahead of a page, that its code has changed. The verdicts
 // come from [anchor.Explain]; if none is stale it adds nothing.
-func StaleNotice(b *frame.Builder, slug page.Slug, verdicts []anchor.Verdict) {
+func addStaleNotice(b *frame.Builder, slug page.Slug, verdicts []anchor.Verdict) {
 	lines := staleLines(verdicts)
 	if len(lines) == 0 {
 		return

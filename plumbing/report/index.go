@@ -13,22 +13,22 @@ import (
 	"gitctx/plumbing/reading"
 )
 
-// IndexLimit is the most bytes that the served index or the served tags take.
-const IndexLimit = 8000
+// indexLimit is the most bytes that the served index or the served tags take.
+const indexLimit = 8000
 
 // bannerRoom is more than the banner of a list takes.
 const bannerRoom = 160
 
 // Index is the served index.
 func Index(overview reading.Overview) string {
-	b := frame.Builder{Limit: IndexLimit}
-	AddIndex(&b, overview, IndexLimit)
+	b := frame.Builder{Limit: indexLimit}
+	addIndex(&b, overview, indexLimit)
 	return b.String()
 }
 
-// AddIndex adds the served index, in at most room bytes: every page by type if
+// addIndex adds the served index, in at most room bytes: every page by type if
 // they fit, else the most useful ones, tag counts and the way to the rest.
-func AddIndex(b *frame.Builder, overview reading.Overview, room int) {
+func addIndex(b *frame.Builder, overview reading.Overview, room int) {
 	b.DataBanner("the index of the team's pages")
 	if overview.Total+overview.Superseded == 0 {
 		b.Printf("There are no pages yet. Fetch the team's with ctx_pull, or write the first with ctx_write_page.")
@@ -108,9 +108,9 @@ func indexFooter(overview reading.Overview, shown int) string {
 // Tags is the served list of tags.
 func Tags(tags []catalog.TagCount) string {
 	const footerRoom = 200
-	b := frame.Builder{Limit: IndexLimit}
+	b := frame.Builder{Limit: indexLimit}
 	b.DataBanner("tags, each with its number of pages")
-	list, shown := tagCounts(tags, IndexLimit-bannerRoom-footerRoom, "\n")
+	list, shown := tagCounts(tags, indexLimit-bannerRoom-footerRoom, "\n")
 	b.Verbatim(list)
 	if shown < len(tags) {
 		b.Printf("\nShowing the %d most used of %d tags; %d are left out. All are in .contexo/tags.md.", shown, len(tags), len(tags)-shown)

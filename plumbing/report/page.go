@@ -70,7 +70,7 @@ func pageOpening(r *reading.Reading) *frame.Builder {
 		b.Notice(frame.DriftNotice, "%s This is the older, local version: call ctx_pull or run `git ctx pull`.", driftSentence(r.Drift))
 	}
 	b.PageBanner(r.Page.Author, r.Page.Agent, r.Committer)
-	StaleNotice(b, r.Page.Slug, r.Anchors)
+	addStaleNotice(b, r.Page.Slug, r.Anchors)
 	b.Open(frame.PageInfo)
 	const factsRoom = 8000
 	room := factsRoom

@@ -12,11 +12,11 @@ const recallLimit = 1500
 // SessionStart is what an agent is handed when a session begins. An empty index is left out.
 func SessionStart(sessionID string, overview reading.Overview) string {
 	const ownWords = 400
-	b := frame.Builder{Limit: IndexLimit}
+	b := frame.Builder{Limit: indexLimit}
 	b.Open(frame.Recall)
 	b.Printf("git-ctx keeps this project's team memory. Your session id is %.200s: pass it as session_id to ctx_push and ctx_capture_session.", sessionID)
 	if overview.Total > 0 {
-		AddIndex(&b, overview, IndexLimit-ownWords)
+		addIndex(&b, overview, indexLimit-ownWords)
 	}
 	return b.String()
 }
