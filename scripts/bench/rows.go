@@ -122,27 +122,27 @@ func hookRows(f *fixture) {
 	version := func(int) sample { return f.ben.ctx("version") }
 	transcript := filepath.Join(f.dir, "transcript.jsonl")
 	appendTurns(transcript, 0, 2500)
-	f.compare("capture hook, 50 MB transcript", 1.5, f.runs, func(run int) sample {
+	f.compare("capture hook, 50 MB transcript", f.hookTarget(1.5), f.runs, func(run int) sample {
 		appendTurns(transcript, 2500+run, 1)
 		s := f.ben.agentHook("Stop", "capture", fmt.Sprintf(`"prompt_id":"p%d","transcript_path":%q,"last_assistant_message":"Done."`, run, transcript))
 		s.output = string(must(os.ReadFile(filepath.Join(f.ben.store(), "raw/sessions/_pending/capture.jsonl"))))
 		return s.saying(fmt.Sprint("question ", 2500+run))
 	}, version)
-	f.compare("recall hook, anchored file", 3, f.runs, func(run int) sample {
+	f.compare("recall hook, anchored file", f.hookTarget(3), f.runs, func(run int) sample {
 		return f.ben.readHook(fmt.Sprint("recall", run), codeFile(0)).saying("additionalContext")
 	}, version)
-	f.compare("recall hook, other file", 3, f.runs, func(int) sample { return f.ben.readHook("recall", "README.md") }, version)
-	f.compare("recall hook, session start", 3, f.runs, func(run int) sample {
+	f.compare("recall hook, other file", f.hookTarget(3), f.runs, func(int) sample { return f.ben.readHook("recall", "README.md") }, version)
+	f.compare("recall hook, session start", f.hookTarget(3), f.runs, func(run int) sample {
 		return f.ben.agentHook("SessionStart", fmt.Sprint("start", run), `"source":"startup"`).saying("additionalContext")
 	}, version)
-	f.compare("git hook, post-commit", 3, f.runs, func(run int) sample {
+	f.compare("git hook, post-commit", f.hookTarget(3), f.runs, func(run int) sample {
 		file := codeFile(run * functionsPerFile % len(f.anchors))
 		f.ben.write(file, strings.Replace(string(must(os.ReadFile(filepath.Join(f.ben.dir, file)))), "return n * n", "return n + n", 1))
 		f.ben.run("git", "commit", "-qam", "Change a function")
 		return f.ben.ctx("git-hook", "post-commit").saying("stale")
 	}, version)
 	for _, hook := range []string{"pre-push", "post-merge"} {
-		f.compare("git hook, "+hook, 3, f.runs, func(int) sample { return f.ben.ctx("git-hook", hook) }, version)
+		f.compare("git hook, "+hook, f.hookTarget(3), f.runs, func(int) sample { return f.ben.ctx("git-hook", hook) }, version)
 	}
 }
 

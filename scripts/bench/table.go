@@ -71,7 +71,7 @@ func (f *fixture) print(r *row) {
 	fmt.Println()
 }
 
-// The targets hold at 10,000 pages. A smaller store has one for sync alone, and
+// The targets hold at 10,000 pages. A smaller store has them for sync and hooks, and
 // a larger one is compared with the figures at 10,000.
 func (f *fixture) target(atTenThousand float64) float64 {
 	if f.size == 10000 {
@@ -85,6 +85,13 @@ func (f *fixture) syncTarget(atTenThousand float64) float64 {
 		return max(2.5, atTenThousand)
 	}
 	return f.target(atTenThousand)
+}
+
+func (f *fixture) hookTarget(atTenThousand float64) float64 {
+	if f.size > 10000 {
+		return 0
+	}
+	return atTenThousand
 }
 
 func median(times []time.Duration) time.Duration {
