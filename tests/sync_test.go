@@ -152,6 +152,21 @@ func TestOneRenameMadeOnBothSidesMerges(t *testing.T) {
 	testkit.Contains(t, serverPage(team, "quota"), "Twenty", "Ben.")
 }
 
+func TestOneRenameOnBothSidesMergesWhenTheOldNameIsReused(t *testing.T) {
+	team, ana, ben := sharingPlan(t)
+	ana.Replace(conceptFile("plan"), "Ten", "Twenty")
+	ben.Replace(conceptFile("plan"), "Nobody yet", "Ben")
+	ana.Ctx("mv", "plan", "quota")
+	ben.Ctx("mv", "plan", "quota")
+	ana.Write("plan", "concept", "Another page.")
+	ana.Ctx("push", "--yes")
+	ben.Fails(3, "pull")
+	ben.Ctx("resolve", "plan", "--theirs")
+	ben.Ctx("push", "--yes")
+	testkit.Contains(t, serverPage(team, "quota"), "Twenty", "Ben.")
+	testkit.Contains(t, serverPage(team, "plan"), "Another page.")
+}
+
 func TestBackgroundWorkOnlyAddsFiles(t *testing.T) {
 	_, ana, ben := sharingPlan(t)
 	before := ben.ReadFile(conceptFile("plan"))

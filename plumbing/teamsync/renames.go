@@ -47,13 +47,26 @@ func (r *reconciler) nameOnServer(ctx context.Context, ref page.Ref) page.Ref {
 		if err != nil {
 			break
 		}
-		blob, _ := r.tx.HeadPages.Blob(ref)
 		// Another page may have taken that name since.
-		if found, _ := r.tx.Page(ref, blob); found != nil && (base.Created.IsZero() || found.Created.Equal(base.Created)) {
+		if r.serverMayHave(base, ref) {
 			return ref
 		}
 	}
 	return page.Ref{}
+}
+
+// serverMayHave reports whether the server's page at ref can be a later version of base.
+func (r *reconciler) serverMayHave(base *page.Page, ref page.Ref) bool {
+	blob, _ := r.tx.HeadPages.Blob(ref)
+	found, _ := r.tx.Page(ref, blob)
+	return base != nil && found != nil && (base.Created.IsZero() || found.Created.Equal(base.Created))
+}
+
+// renamedOnServer reports whether the team has moved the page at from to the given name.
+func (r *reconciler) renamedOnServer(ctx context.Context, from, to page.Ref) bool {
+	// A rename leaves no trailer when the same push gives the old name to a new page.
+	base, _ := r.tx.Page(from, r.tx.Entries[from].Base)
+	return r.nameOnServer(ctx, from) == to || r.serverMayHave(base, to) && !base.Created.IsZero() && !r.serverMayHave(base, from)
 }
 
 // joinEqualRenames gives a page that both sides renamed alike its old base, so
@@ -61,7 +74,7 @@ func (r *reconciler) nameOnServer(ctx context.Context, ref page.Ref) page.Ref {
 func (r *reconciler) joinEqualRenames(ctx context.Context) {
 	for _, ref := range r.tx.Refs() {
 		origin := r.tx.Entries[ref]
-		if target, contested := r.tx.Entries[origin.MovedTo]; contested && target.Base.IsZero() && r.nameOnServer(ctx, ref) == origin.MovedTo {
+		if target, contested := r.tx.Entries[origin.MovedTo]; contested && target.Base.IsZero() && r.renamedOnServer(ctx, ref, origin.MovedTo) {
 			r.tx.Entries[origin.MovedTo] = store.Entry{Base: origin.Base, Orphaned: origin.Orphaned}
 			origin.MovedTo = page.Ref{}
 			r.tx.Entries[ref] = origin
