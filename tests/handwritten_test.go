@@ -148,3 +148,14 @@ func TestOnlyAPersonAtATerminalAllowsAFinding(t *testing.T) {
 	testkit.Contains(t, ana.Fails(4, "push", "--yes", "--allow-secret", fingerprint), "only a person at a terminal")
 	testkit.Contains(t, ana.Terminal("push", "--allow-secret", fingerprint).Exits(0), "Pushed 1 page(s)")
 }
+
+func TestSummaryKeepsAFirstWordThatLooksLikeAYAMLAnchor(t *testing.T) {
+	t.Parallel()
+	team := testkit.NewTeam(t)
+	ana := team.Join("ana", "--no-hooks", "--no-mcp")
+	saveConcept(ana, "word", "---\nreasoning_summary: &mut T is not *mut T\n---\nText.\n")
+	saveConcept(ana, "anchor", "---\nreasoning_summary: &s Said once\ntitles: [*s]\n---\nText.\n")
+	ana.Ctx("push")
+	testkit.Contains(t, serverPage(team, "word"), `reasoning_summary: "&mut T is not *mut T"`)
+	testkit.Contains(t, serverPage(team, "anchor"), "reasoning_summary: Said once\n", "titles: [Said once]\n")
+}

@@ -2,6 +2,7 @@ package page
 
 import (
 	"strings"
+	"sync"
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
@@ -20,6 +21,7 @@ func forgive(header string) (string, []commentLine) {
 	var comments []commentLine
 	var key string
 	var listOpen bool
+	aliases := sync.OnceValue(func() map[string]bool { return aliasesIn(header) })
 	for i, line := range lines {
 		content := strings.TrimSpace(line)
 		if strings.HasPrefix(line, "#") {
@@ -30,8 +32,7 @@ func forgive(header string) (string, []commentLine) {
 			shape, _ := shapeOf(key)
 			listOpen = shape == listShape && value == ""
 			continued := i+1 < len(lines) && continues(lines[i+1])
-			if key == "reasoning_summary" && value != "" && !strings.ContainsAny(value[:1], `"'|>&`) && !isAlias(value) {
-				// It is a sentence, so "fixes #12" has no comment in it.
+			if key == "reasoning_summary" && isSentence(value, aliases) {
 				lines[i] = key + ": " + quote(value+takeContinuation(lines[i+1:]))
 			} else if value != "" && !continued {
 				lines[i] = key + ": " + forgiveValue(key, value)
@@ -42,6 +43,31 @@ func forgive(header string) (string, []commentLine) {
 		}
 	}
 	return strings.Join(lines, "\n"), comments
+}
+
+// isSentence is true of a summary that is meant as it stands: "fixes #12" has
+// no comment in it, and "&str" is a word unless an alias refers to it.
+func isSentence(value string, aliases func() map[string]bool) bool {
+	if strings.HasPrefix(value, "&") {
+		return !aliases()[strings.Fields(value)[0][1:]]
+	}
+	return value != "" && !strings.ContainsAny(value[:1], `"'|>`) && !isAlias(value)
+}
+
+// aliasesIn gives the names that follow a "*", outside the summary's own line.
+func aliasesIn(header string) map[string]bool {
+	names := map[string]bool{}
+	for line := range strings.Lines(header) {
+		if strings.HasPrefix(line, "reasoning_summary") {
+			continue
+		}
+		for word := range strings.FieldsFuncSeq(line, func(r rune) bool { return strings.ContainsRune(" \t\n,[]{}", r) }) {
+			if name, ok := strings.CutPrefix(word, "*"); ok {
+				names[name] = true
+			}
+		}
+	}
+	return names
 }
 
 // continues is true of a line that carries on the value above it.
