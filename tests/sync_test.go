@@ -287,3 +287,20 @@ func TestHookOfALinkedWorktreeLeavesTheHostAlone(t *testing.T) {
 	testkit.Contains(t, ana.ReadFile(conceptFile("plan")), "Twenty")
 	testkit.Contains(t, serverPage(team, "hooked"), "Hooked.")
 }
+
+func TestACommitHasOneTimeInEveryReport(t *testing.T) {
+	_, ana, ben := sharingPlan(t)
+	ana.Write("note", "concept", "Ana's.\n")
+	ben.Write("note", "concept", "Ben's.\n")
+	ana.Ctx("push")
+	ben.Try("pull")
+	// At any hour, one of these zones has another date than UTC.
+	for _, zone := range []string{"Etc/GMT-14", "Etc/GMT+12"} {
+		away := ben.WithEnv("TZ=" + zone)
+		latest := strings.Fields(away.Ctx("log"))
+		commit, day, minute := latest[0], latest[1], latest[2]
+		text, _ := away.Agent().Try("ctx_pull", nil)
+		testkit.Contains(t, text, "on the server by ana, "+day+" "+minute)
+		testkit.Contains(t, away.Ctx("show", "note@HEAD"), "past version: "+commit+" of "+day)
+	}
+}

@@ -23,7 +23,7 @@ func Activity(events []activity.Event) string {
 		if len(e.Paths) == 1 {
 			what = e.Paths[0]
 		}
-		fmt.Fprintf(&b, "%.8s  %s  %s %s %s (%s)\n", e.Commit, e.Time.Local().Format("2006-01-02 15:04"), e.Author, verb, what, cmp.Or(e.Client, "git"))
+		fmt.Fprintf(&b, "%.8s  %s  %s %s %s (%s)\n", e.Commit, localTime(e.Time), e.Author, verb, what, cmp.Or(e.Client, "git"))
 	}
 	return frame.Plain(b.String())
 }

@@ -88,7 +88,7 @@ func Versions(past *authoring.Past) string {
 		if v.Current {
 			origin += " (current)"
 		}
-		l.line("%.8s  %s  %s", v.Rev, v.Time.Local().Format("2006-01-02 15:04"), origin)
+		l.line("%.8s  %s  %s", v.Rev, localTime(v.Time), origin)
 	}
 	l.line("Bring one back with `git ctx restore %s --from REV`.", past.Slug)
 	return l.String()

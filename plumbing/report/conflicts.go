@@ -97,7 +97,7 @@ func conflictTitle(c teamsync.Conflict) string {
 		title += "; renamed here to " + c.File.Path()
 	}
 	if !c.By.Hash.IsZero() {
-		title += fmt.Sprintf("; on the server by %s, %s (%.8s)", quoteLine(c.By.Author, 80), c.By.Time.Format("2006-01-02 15:04"), c.By.Hash)
+		title += fmt.Sprintf("; on the server by %s, %s (%.8s)", quoteLine(c.By.Author, 80), localTime(c.By.Time), c.By.Hash)
 	}
 	return title
 }

@@ -146,7 +146,7 @@ func pageFacts(r *reading.Reading) []string {
 		}
 	}
 	if r.Commit != nil {
-		add("past version", fmt.Sprintf("%.8s of %s", r.Commit.Hash, r.Commit.Time.Format(time.DateOnly)), 100)
+		add("past version", fmt.Sprintf("%.8s of %s", r.Commit.Hash, r.Commit.Time.Local().Format(time.DateOnly)), 100)
 	}
 	if len(r.Successors) > 0 {
 		add("superseded by", slugList(r.Successors, 3)+" (read that instead)", 700)

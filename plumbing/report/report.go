@@ -3,6 +3,8 @@
 package report
 
 import (
+	"time"
+
 	"gitctx/plumbing/fault"
 	"gitctx/plumbing/hidden"
 )
@@ -16,3 +18,6 @@ func Error(err error) string {
 	}
 	return hidden.Remove(text)
 }
+
+// localTime is in the reader's zone, as is a day that they give as a revision.
+func localTime(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }

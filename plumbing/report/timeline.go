@@ -29,7 +29,7 @@ func Log(entries []timeline.Entry) string {
 func commitLine(c timeline.Commit) string { return commitStamp(&c) + " — " + c.Message }
 
 func commitStamp(c *timeline.Commit) string {
-	return c.Short() + "  " + c.Time.Local().Format("2006-01-02 15:04") + "  " + c.Author
+	return c.Short() + "  " + localTime(c.Time) + "  " + c.Author
 }
 
 // Story is one line for each version of a page, and its diff if it has one.
