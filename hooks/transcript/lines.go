@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"iter"
+	"slices"
 )
 
 const chunkSize = 32 << 10
@@ -39,9 +40,9 @@ func linesBackward(file io.ReaderAt, size, limit int64) iter.Seq[line] {
 				at += i + 1
 				starts = append(starts, at)
 			}
-			for i := len(starts) - 1; i >= 0; i-- {
-				offset := from + int64(starts[i])
-				if offset < end && !yield(line{offset, end - offset, chunk[starts[i]:min(end-from, int64(len(chunk)))]}) {
+			for _, start := range slices.Backward(starts) {
+				offset := from + int64(start)
+				if offset < end && !yield(line{offset, end - offset, chunk[start:min(end-from, int64(len(chunk)))]}) {
 					return
 				}
 				end = offset

@@ -16,11 +16,11 @@ import (
 )
 
 const (
-	headSize      = 2 << 10   // of a line: enough to tell its kind
-	scanLimit     = 8 << 20   // bytes searched for the prompt
-	replyLimit    = 128 << 10 // bytes of assistant records decoded
-	otherLimit    = 6 << 20   // the same for user records, which can hold pasted images
-	interruptions = "[Request interrupted"
+	headSize    = 2 << 10   // of a line: enough to tell its kind
+	scanLimit   = 8 << 20   // bytes searched for the prompt
+	replyLimit  = 128 << 10 // bytes of assistant records decoded
+	otherLimit  = 6 << 20   // the same for user records, which can hold pasted images
+	interrupted = "[Request interrupted"
 )
 
 // Turn is what the transcript holds from the person's last prompt on.
@@ -162,7 +162,7 @@ func (r record) prompt() (string, bool) {
 		return strings.TrimSpace(command + " " + element(text, "command-args")), true
 	}
 	reminder := strings.HasPrefix(text, "<system-reminder>") && strings.Index(text, "</system-reminder>") == len(text)-len("</system-reminder>")
-	written := slices.ContainsFunc([]string{interruptions, "<local-command-", "<bash-"}, func(start string) bool { return strings.HasPrefix(text, start) })
+	written := slices.ContainsFunc([]string{interrupted, "<local-command-", "<bash-"}, func(start string) bool { return strings.HasPrefix(text, start) })
 	return text, !reminder && !written
 }
 

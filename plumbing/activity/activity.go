@@ -43,7 +43,7 @@ type Event struct {
 func Fetch(ctx context.Context, p *project.Project) error {
 	server, err := p.Server(ctx)
 	if err == nil {
-		_, err = server.Fetch(ctx, mirrorOf(refPrefix))
+		_, err = server.Fetch(ctx, refspec)
 	}
 	return err
 }

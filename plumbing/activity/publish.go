@@ -70,7 +70,7 @@ func Publish(ctx context.Context, p *project.Project) error {
 		if err = send(ctx, p, server, receipts); !remote.Failed(err, remote.Raced) {
 			break
 		}
-		if _, err := server.Fetch(ctx, mirrorOf(refPrefix)); err != nil {
+		if _, err := server.Fetch(ctx, refspec); err != nil {
 			return err
 		}
 	}

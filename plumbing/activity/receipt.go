@@ -20,6 +20,7 @@ import (
 // message lists their latest receipts, so it keeps no page and no history alive.
 const (
 	refPrefix    = "refs/ctx/seen/"
+	refspec      = "+" + refPrefix + "*:" + refPrefix + "*"
 	subject      = "Pull receipts\n\n"
 	mostReceipts = 50
 	longestText  = 100
@@ -45,9 +46,6 @@ func refOf(user workspace.User) string {
 	sum := sha256.Sum256([]byte(who))
 	return refPrefix + hex.EncodeToString(sum[:8])
 }
-
-// mirrorOf is the refspec that copies the server's refs under a prefix.
-func mirrorOf(prefix string) string { return "+" + prefix + "*:" + prefix + "*" }
 
 func (r receipt) event() Event {
 	return Event{Kind: Pull, Time: r.Time, Author: r.Name, Email: r.Email, Client: r.Client, Commit: r.Commit, Pages: r.Pages}

@@ -41,8 +41,8 @@ type cache struct {
 type record struct {
 	Verdict
 	Origin    string // the path that the anchor names, if the code left it
-	Roaming   bool   // see trial
-	Orphan    bool   // see trial
+	Roaming   bool   // any edit can change it
+	Orphan    bool   // a fetch of the pinned commit can change it
 	Explained bool   // it names the commits that made it stale
 	Basis     string // the state that it was drawn from
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -48,9 +49,7 @@ func (h headers) learn(ctx context.Context, lines []header) error {
 			answers[asked[driver][n/2]] = true
 		}
 	}
-	for line, isHeader := range answers {
-		h[line] = isHeader
-	}
+	maps.Copy(h, answers)
 	return nil
 }
 

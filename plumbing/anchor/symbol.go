@@ -7,6 +7,9 @@ import (
 	"strings"
 )
 
+// maxCandidates bounds the questions to git about one name in one file.
+const maxCandidates = 256
+
 // definition is a symbol's own text. Overloads that stand together are one.
 type definition struct {
 	span  Span
@@ -45,7 +48,7 @@ func (s *source) candidates(symbol string) []declaration {
 		statement := d.keyword == "" && inFunction && (d.next != '(' || !bytes.ContainsRune(line.code, '{'))
 		owned := owner == "" || outer.name == owner || slices.Contains(d.receiver, owner) ||
 			outer.keyword == "impl" && slices.Contains(outer.receiver, owner)
-		if owned && !statement && len(found) < 4*maxCopies {
+		if owned && !statement && len(found) < maxCandidates {
 			found = append(found, d)
 		}
 	}

@@ -8,6 +8,7 @@
 package capture
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -29,6 +30,7 @@ const (
 	bufferSuffix = ".jsonl"
 	promptSuffix = ".prompt"
 	stateSuffix  = ".state"
+	lockFile     = ".lock"
 
 	private  = 0o600
 	lockWait = 3 * time.Second // well inside a hook's timeout
@@ -105,13 +107,11 @@ func (b Buffers) update(ctx context.Context, id SessionID, change func(*state) e
 	if err := change(&s); err != nil {
 		return err
 	}
-	if after := encode(s); string(after) != string(before) {
+	if after := encode(s); !bytes.Equal(after, before) {
 		return atomicfile.Write(b.path(id, stateSuffix), after, private)
 	}
 	return nil
 }
-
-const lockFile = ".lock"
 
 // readIfThere treats a missing file as an empty one.
 func readIfThere(path string) ([]byte, error) {

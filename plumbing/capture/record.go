@@ -54,7 +54,7 @@ func (b Buffers) NoteTool(ctx context.Context, id SessionID, tool string, files 
 }
 
 // NotePush says that a push has succeeded, so that the turn in progress does
-// not ask to be distilled in its turn. Id is the pushing session, if known.
+// not count as undistilled. The id is the pushing session's, or empty if unknown.
 func (b Buffers) NotePush(ctx context.Context, id SessionID) error {
 	return b.update(ctx, id, func(s *state) error {
 		s.Pushed = id != ""

@@ -52,7 +52,7 @@ func checkRemote(ctx context.Context, ws *workspace.Workspace, config workspace.
 	}
 	if view, err := project.New(ws, caller).Store.View(); err == nil {
 		view.Close()
-		if tip.IsZero() && !view.Head.IsZero() && view.Source == server.Source() {
+		if teamsync.HasVanished(view, server, tip) {
 			return Check{"remote", Problem, server.URL + " no longer has " + server.Ref, "run `git ctx push --recreate`, unless it was deleted on purpose"}
 		}
 	}

@@ -117,13 +117,8 @@ func Same(ref Ref, local, base []byte) bool {
 }
 
 // AsPulled is the file for a server's version: its bytes, less hidden characters.
-// Cleaning would garble another encoding, whose text is cleaned when it is parsed.
-func AsPulled(data []byte) []byte {
-	if !utf8.Valid(data) {
-		return data
-	}
-	return hidden.RemoveBytes(data)
-}
+// One in another encoding stays as it is, and is cleaned when it is parsed.
+func AsPulled(data []byte) []byte { return hidden.RemoveBytes(data) }
 
 // CleanText gives text as a page stores it: LF line ends, no hidden characters.
 func CleanText(text string) string {

@@ -15,7 +15,7 @@ func Lint(findings []lint.Finding) string {
 		return "No problems found.\n"
 	}
 	var out strings.Builder
-	errors := 0
+	errorCount := 0
 	for _, f := range findings {
 		place, level := hidden.OneLine(f.Path), "warning"
 		if f.Line > 0 {
@@ -23,10 +23,10 @@ func Lint(findings []lint.Finding) string {
 		}
 		if f.Check.IsError() {
 			level = "error"
-			errors++
+			errorCount++
 		}
 		fmt.Fprintf(&out, "%s: %s: %s [%s]\n", place, level, f.Message, f.Check)
 	}
-	fmt.Fprintf(&out, "%d error(s), %d warning(s)\n", errors, len(findings)-errors)
+	fmt.Fprintf(&out, "%d error(s), %d warning(s)\n", errorCount, len(findings)-errorCount)
 	return frame.Plain(out.String())
 }

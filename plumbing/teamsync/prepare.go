@@ -50,7 +50,7 @@ func (b *Batch) rehearse(ctx context.Context, p *project.Project) error {
 		return err
 	}
 	defer view.Close()
-	b.Pulled.Vanished = hasVanished(view, b.Server, tip)
+	b.Pulled.Vanished = HasVanished(view, b.Server, tip)
 	if err := b.checkServer(ctx, p, !tip.IsZero()); err != nil {
 		return err
 	}

@@ -78,7 +78,7 @@ func Status(ctx context.Context, p *project.Project, askServer bool) (*State, er
 		}
 	}
 	if s.Reached {
-		s.Vanished = hasVanished(view, s.Server, tip)
+		s.Vanished = HasVanished(view, s.Server, tip)
 		s.Drifted, err = drifted(view, tip)
 	}
 	return s, err
@@ -123,7 +123,8 @@ func (s *State) fill(p *project.Project, view *store.View) error {
 	return err
 }
 
-func hasVanished(view *store.View, server remote.Info, tip plumbing.Hash) bool {
+// HasVanished reports whether the server, now at tip, has lost the ref that this copy follows.
+func HasVanished(view *store.View, server remote.Info, tip plumbing.Hash) bool {
 	return tip.IsZero() && !view.Head.IsZero() && view.Source == server.Source()
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"golang.org/x/term"
@@ -72,10 +73,7 @@ func (o output) excerpt(parts ...string) output {
 	var kept strings.Builder
 	skipping := false
 	for line := range strings.Lines(o.text) {
-		wanted := false
-		for _, part := range parts {
-			wanted = wanted || strings.Contains(line, part)
-		}
+		wanted := slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(line, part) })
 		if wanted {
 			kept.WriteString(line)
 		} else if !skipping {

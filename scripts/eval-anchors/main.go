@@ -101,12 +101,12 @@ func checkOut(ctx context.Context, ws *workspace.Workspace, commit string) (*rev
 	if _, err := ws.Host.Run(ctx, "checkout", "--force", "--detach", commit); err != nil {
 		return nil, err
 	}
-	entries, err := ws.Host.Run(ctx, "ls-files", "--stage", "-z")
+	entries, err := ws.Host.List(ctx, "ls-files", "--stage", "-z")
 	if err != nil {
 		return nil, err
 	}
 	r := newRevision()
-	for entry := range strings.SplitSeq(string(entries), "\x00") {
+	for _, entry := range entries {
 		if mode, file, _ := strings.Cut(entry, "\t"); strings.HasPrefix(mode, "100") && isSource(file) {
 			text, err := os.ReadFile(filepath.Join(ws.Root, file))
 			if err != nil {

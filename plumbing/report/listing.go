@@ -10,7 +10,7 @@ import (
 	"gitctx/plumbing/page"
 )
 
-// Rows is how many pages each list of a sync report may name.
+// Rows is how many pages each list of a report may name.
 type Rows int
 
 // A person can page through any list; a model's context is small.
