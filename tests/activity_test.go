@@ -31,9 +31,6 @@ func awaitActivity(t *testing.T, m *testkit.Member, want ...string) {
 }
 
 // joinUnwired is Join for tests in which no hook should run.
-func joinUnwired(team *testkit.Team, name string, flags ...string) *testkit.Member {
-	return team.Join(name, append(flags, "--no-hooks", "--no-mcp")...)
-}
 
 func TestActivityShowsPushesAndPullsByClient(t *testing.T) {
 	t.Parallel()

@@ -20,7 +20,7 @@ const contexoToken = "invented-contexo-token"
 func usedContexo(m *testkit.Member, commit string, bodies map[string]string) {
 	var shas []string
 	for slug, body := range bodies {
-		m.WriteFile(".contexo/wiki/concepts/"+slug+".md", contexoPage(slug, body))
+		saveConcept(m, slug, contexoPage(slug, body))
 		shas = append(shas, fmt.Sprintf(`"wiki/concepts/%s.md": %q`, slug, commit))
 	}
 	m.WriteFile(".contexo/.sync/state.json", fmt.Sprintf(`{"last_pull_sha": %q, "page_shas": {%s}}`, commit, strings.Join(shas, ",")))

@@ -163,7 +163,7 @@ func TestHandshakeRefusesToFinishOverAConflict(t *testing.T) {
 	testkit.Contains(t, agent.Call("ctx_push", nil), "<PUSH_PAUSED")
 	ben.Write("trials", "concept", "Seven days.\n")
 	ben.Ctx("push")
-	head := team.Git("rev-parse", "refs/ctx/main")
+	head := tipOf(team)
 
 	agentWrites(agent, "why", "source", "## Decision\nThirty.")
 	for range 2 {
@@ -171,6 +171,6 @@ func TestHandshakeRefusesToFinishOverAConflict(t *testing.T) {
 		testkit.Contains(t, answer, "<MERGE_REQUIRED>", "Seven days.")
 		testkit.Lacks(t, answer, "Pushed")
 	}
-	testkit.Equal(t, team.Git("rev-parse", "refs/ctx/main"), head)
+	testkit.Equal(t, tipOf(team), head)
 	testkit.Equal(t, ana.Exists(buffersDir+"s1.jsonl"), true)
 }

@@ -28,7 +28,7 @@ func TestHandWrittenFormsEqualTheCleanPage(t *testing.T) {
 	team := testkit.NewTeam(t)
 	ana := team.Join("ana", "--no-hooks")
 	for slug, text := range forms {
-		ana.WriteFile(".contexo/wiki/concepts/"+slug+".md", text)
+		saveConcept(ana, slug, text)
 	}
 	ana.WriteFile(".contexo/wiki/entities/bare.md", body)
 
@@ -152,7 +152,7 @@ func TestOnlyAPersonAtATerminalAllowsAFinding(t *testing.T) {
 func TestSummaryKeepsAFirstWordThatLooksLikeAYAMLAnchor(t *testing.T) {
 	t.Parallel()
 	team := testkit.NewTeam(t)
-	ana := team.Join("ana", "--no-hooks", "--no-mcp")
+	ana := joinUnwired(team, "ana")
 	saveConcept(ana, "word", "---\nreasoning_summary: &mut T is not *mut T\n---\nText.\n")
 	saveConcept(ana, "anchor", "---\nreasoning_summary: &s Said once\ntitles: [*s]\n---\nText.\n")
 	ana.Ctx("push")

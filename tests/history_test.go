@@ -47,7 +47,7 @@ func (h *plainHistory) commit(author string, pairs ...string) {
 func (h *plainHistory) reader(t *testing.T) *testkit.Member {
 	team := testkit.NewTeam(t)
 	team.Outsider("importer").WithInput(h.stream.String()).Git("--git-dir", team.Remote, "fast-import", "--quiet")
-	reader := team.Join("reader", "--no-hooks", "--no-mcp").WithEnv("TZ=UTC")
+	reader := joinUnwired(team, "reader")
 	if err := os.Rename(team.Remote, team.Remote+".gone"); err != nil {
 		t.Fatal(err)
 	}
@@ -169,7 +169,7 @@ func TestBlameSeesThroughAMergeOnTheServer(t *testing.T) {
 	commit("cy", "changed", "two")
 	host.Git("merge", "-q", "--no-edit", "proposal")
 	host.Git("push", "-q", team.Remote, "main:refs/ctx/main")
-	testkit.Equal(t, blamed(team.Join("reader", "--no-hooks", "--no-mcp"), "trial"), "First:ana>cy Last:ana>bo New:bo>bo")
+	testkit.Equal(t, blamed(joinUnwired(team, "reader"), "trial"), "First:ana>cy Last:ana>bo New:bo>bo")
 }
 
 // blamed gives "SECTION:INTRODUCED>LAST" for each section.
@@ -218,7 +218,7 @@ func TestHistoryToolsAreBounded(t *testing.T) {
 
 func TestHistoryFollowsOurRenamesAndKeepsDeletedPages(t *testing.T) {
 	t.Parallel()
-	ana := testkit.NewTeam(t).Join("ana", "--no-hooks", "--no-mcp")
+	ana := joinUnwired(testkit.NewTeam(t), "ana")
 	testkit.Contains(t, ana.Ctx("log"), "No commits yet")
 	ana.Write("old", "concept", "## Rule\n\nOne trial each.\n")
 	testkit.Contains(t, ana.Ctx("history", "old"), "not been pushed")

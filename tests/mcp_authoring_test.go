@@ -2,6 +2,7 @@ package tests
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -12,9 +13,7 @@ const trialsFile = ".contexo/wiki/concepts/trials.md"
 
 func writeTrials(body string, more testkit.Args) testkit.Args {
 	args := testkit.Args{"slug": "trials", "type": "concept", "body": body}
-	for name, value := range more {
-		args[name] = value
-	}
+	maps.Copy(args, more)
 	return args
 }
 

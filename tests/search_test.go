@@ -18,9 +18,6 @@ type searchHit struct {
 }
 
 // saveConcept writes a page by hand.
-func saveConcept(m *testkit.Member, slug, text string) {
-	m.WriteFile(".contexo/wiki/concepts/"+slug+".md", text)
-}
 
 func hitSlugs(hits []searchHit) string {
 	var slugs []string

@@ -126,13 +126,13 @@ func TestFailingDiskLosesNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			team := testkit.NewTeam(t)
-			ana := team.Join("ana", "--no-hooks", "--no-mcp")
+			ana := joinUnwired(team, "ana")
 			if ana.Run("sh", "-c", "unshare -rm mount -t tmpfs none .contexo").Code != 0 {
 				t.Skip("needs Linux user namespaces")
 			}
 			ana.Write("plan", "concept", "## A\n\nold a\n\n## B\n\nold b\n")
 			ana.Ctx("push")
-			ben := team.Join("ben", "--no-hooks", "--no-mcp")
+			ben := joinUnwired(team, "ben")
 			ben.Replace(conceptFile("plan"), "old a", "ben's a")
 			ben.Ctx("push", "--yes")
 			ana.Replace(conceptFile("plan"), "old b", "ana's b")

@@ -40,7 +40,7 @@ func TestRewriteDuringThePromptSendsNothing(t *testing.T) {
 func TestNewcomerWhoStartsAVanishedRefDeletesNothing(t *testing.T) {
 	team, ana, _ := sharingPlan(t)
 	team.Git("update-ref", "-d", "refs/ctx/main")
-	cy := team.Join("cy", "--no-hooks", "--no-mcp")
+	cy := joinUnwired(team, "cy")
 	cy.Write("hello", "concept", "My first page.")
 	cy.Ctx("push")
 	testkit.Lacks(t, ana.Ctx("pull"), "[DELETE]")

@@ -92,8 +92,6 @@ func (s *sequence) run(m *testkit.Member, args ...string) bool {
 	return r.Code == 0
 }
 
-func conceptFile(slug string) string { return ".contexo/wiki/concepts/" + slug + ".md" }
-
 func pagesOf(m *testkit.Member) map[string]string {
 	pages := map[string]string{}
 	files, _ := filepath.Glob(m.Path(conceptFile("*")))

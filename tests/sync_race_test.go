@@ -21,7 +21,7 @@ func TestSimultaneousPushes(t *testing.T) {
 	}
 	members := make([]*testkit.Member, count)
 	for i := range members {
-		members[i] = team.Join(fmt.Sprint("dev", i), "--no-hooks", "--no-mcp")
+		members[i] = joinUnwired(team, fmt.Sprint("dev", i))
 		members[i].WriteFile(".contexo/config.toml", "remote = \"origin\"\nactivity = false\n")
 		if i == 0 {
 			members[0].Write("plan", "concept", body)
@@ -81,10 +81,6 @@ func TestSimultaneousPushes(t *testing.T) {
 		testkit.Contains(t, m.ReadFile(conceptFile("plan")), "set by "+m.Name+".")
 	}
 	testkit.Equal(t, team.Git("rev-list", "--merges", "refs/ctx/main"), "")
-}
-
-func serverPage(team *testkit.Team, slug string) string {
-	return team.Git("show", "refs/ctx/main:wiki/concepts/"+slug+".md")
 }
 
 // With CTX_TEST_RACE=1, the binaries run under the race detector.

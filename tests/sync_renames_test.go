@@ -8,7 +8,7 @@ import (
 
 func TestResolvingARenamedPageKeepsTheirOtherSections(t *testing.T) {
 	team, ana, ben := sharingPlan(t)
-	cy := team.Join("cy", "--no-hooks", "--no-mcp")
+	cy := joinUnwired(team, "cy")
 	ana.Replace(conceptFile("plan"), "Nobody yet", "Ana")
 	pushEdit(ana, "Ten", "Twenty")
 	for _, m := range []*testkit.Member{ben, cy} {

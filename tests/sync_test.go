@@ -17,10 +17,10 @@ func sharingPlan(t *testing.T) (team *testkit.Team, ana, ben *testkit.Member) {
 	t.Helper()
 	t.Parallel()
 	team = testkit.NewTeam(t)
-	ana = team.Join("ana", "--no-hooks", "--no-mcp")
+	ana = joinUnwired(team, "ana")
 	ana.Write("plan", "concept", planBody)
 	ana.Ctx("push")
-	return team, ana, team.Join("ben", "--no-hooks", "--no-mcp")
+	return team, ana, joinUnwired(team, "ben")
 }
 
 func pushEdit(m *testkit.Member, old, replacement string) {
@@ -40,10 +40,6 @@ func stateOf(t *testing.T, m *testkit.Member) syncState {
 		t.Fatal(err)
 	}
 	return state
-}
-
-func tipOf(team *testkit.Team) string {
-	return strings.TrimSpace(team.Git("rev-parse", "refs/ctx/main"))
 }
 
 func TestStateNamesEachPagesBase(t *testing.T) {
@@ -227,7 +223,7 @@ func TestVanishedRefDeletesNothing(t *testing.T) {
 func TestRemoteSetDeletesNothing(t *testing.T) {
 	team, ana, _ := sharingPlan(t)
 	other := testkit.NewTeam(t)
-	cy := other.Join("cy", "--no-hooks", "--no-mcp")
+	cy := joinUnwired(other, "cy")
 	for slug, body := range map[string]string{"plan": planBody, "clash": "Cy's.", "theirs": "Only there."} {
 		cy.Write(slug, "concept", body)
 	}

@@ -16,7 +16,7 @@ func withTwoEdits(t *testing.T) (*testkit.Team, *testkit.Member) {
 	}
 	ana.Ctx("push")
 	for _, slug := range []string{"alpha", "beta"} {
-		ana.Replace(".contexo/wiki/concepts/"+slug+".md", "old", "new")
+		ana.Replace(conceptFile(slug), "old", "new")
 	}
 	return team, ana
 }
@@ -24,7 +24,7 @@ func withTwoEdits(t *testing.T) (*testkit.Team, *testkit.Member) {
 func TestPushAsksOnATerminal(t *testing.T) {
 	t.Parallel()
 	team, ana := withTwoEdits(t)
-	before := team.Git("rev-parse", "refs/ctx/main")
+	before := tipOf(team)
 	ask := func() *testkit.Terminal {
 		return ana.Terminal("push").Expect("[EDIT]  wiki/concepts/alpha.md  (~ Notes)").Expect("Push 2 page(s)?")
 	}
@@ -33,7 +33,7 @@ func TestPushAsksOnATerminal(t *testing.T) {
 	testkit.Contains(t, ask().Send(testkit.Enter).Exits(1), "Nothing was sent")
 	ask().Send(testkit.CtrlC).Exits(130)
 	ask().Send("d").Expect("old alpha").Expect("new alpha").Expect("Push 2 page(s)?").Send("n").Exits(1)
-	testkit.Equal(t, team.Git("rev-parse", "refs/ctx/main"), before)
+	testkit.Equal(t, tipOf(team), before)
 
 	term := ask().Send("l").Expect("Mark the pages to leave out").Send(" " + testkit.Enter)
 	testkit.Contains(t, term.Expect("Push 1 page(s)?").Choose("Yes, push", 1).Exits(0), "Pushed 1 page(s)")
