@@ -163,6 +163,19 @@ func TestOneRenameOnBothSidesMergesWhenTheOldNameIsReused(t *testing.T) {
 	testkit.Contains(t, serverPage(team, "plan"), "Another page.")
 }
 
+func TestOneRenameOnBothSidesMergesWhenWeReusedTheOldName(t *testing.T) {
+	team, ana, ben := sharingPlan(t)
+	ana.Replace(conceptFile("plan"), "Ten", "Twenty")
+	ben.Replace(conceptFile("plan"), "Nobody yet", "Ben")
+	ana.Ctx("mv", "plan", "quota")
+	ben.Ctx("mv", "plan", "quota")
+	ben.Write("plan", "concept", "Another page.")
+	ana.Ctx("push", "--yes")
+	ben.Ctx("push", "--yes")
+	testkit.Contains(t, serverPage(team, "quota"), "Twenty", "Ben.")
+	testkit.Contains(t, serverPage(team, "plan"), "Another page.")
+}
+
 func TestBackgroundWorkOnlyAddsFiles(t *testing.T) {
 	_, ana, ben := sharingPlan(t)
 	before := ben.ReadFile(conceptFile("plan"))

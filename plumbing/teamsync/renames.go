@@ -2,6 +2,7 @@ package teamsync
 
 import (
 	"context"
+	"time"
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/store"
@@ -72,14 +73,55 @@ func (r *reconciler) renamedOnServer(ctx context.Context, from, to page.Ref) boo
 // joinEqualRenames gives a page that both sides renamed alike its old base, so
 // that it merges instead of being two new pages with one slug.
 func (r *reconciler) joinEqualRenames(ctx context.Context) {
+	var origins, targets []page.Ref
 	for _, ref := range r.tx.Refs() {
-		origin := r.tx.Entries[ref]
-		if target, contested := r.tx.Entries[origin.MovedTo]; contested && target.Base.IsZero() && r.renamedOnServer(ctx, ref, origin.MovedTo) {
-			r.tx.Entries[origin.MovedTo] = store.Entry{Base: origin.Base, Orphaned: origin.Orphaned}
-			origin.MovedTo = page.Ref{}
-			r.tx.Entries[ref] = origin
+		if r.tx.Entries[ref].Base.IsZero() {
+			targets = append(targets, ref)
+		} else {
+			origins = append(origins, ref)
 		}
 	}
+	if len(origins) == 0 {
+		return
+	}
+	contested := map[int64][]page.Ref{} // by when our page there was created
+	for _, to := range targets {
+		if created := r.createdHere(to); !created.IsZero() {
+			contested[created.UnixNano()] = append(contested[created.UnixNano()], to)
+		}
+	}
+	for _, from := range origins {
+		origin := r.tx.Entries[from]
+		candidates := []page.Ref{origin.MovedTo}
+		// Writing a new page under the old name ends the record of our rename.
+		reused := len(contested) > 0 && !origin.Removed
+		if reused {
+			base, _ := r.tx.Page(from, origin.Base)
+			if created := r.createdHere(from); base == nil || created.IsZero() || created.Equal(base.Created) {
+				continue
+			}
+			candidates = contested[base.Created.UnixNano()]
+		}
+		for _, to := range candidates {
+			if target, ok := r.tx.Entries[to]; ok && target.Base.IsZero() && r.renamedOnServer(ctx, from, to) {
+				r.tx.Entries[to] = store.Entry{Base: origin.Base, Orphaned: origin.Orphaned}
+				if origin.MovedTo = (page.Ref{}); reused {
+					origin = store.Entry{}
+				}
+				r.tx.Entries[from] = origin
+				break
+			}
+		}
+	}
+}
+
+// createdHere is the `created` of a page's file; zero without a readable one.
+func (r *reconciler) createdHere(ref page.Ref) time.Time {
+	local, _ := r.tx.Local(ref)
+	if parsed := parsedOrNil(ref, local.Data); parsed != nil {
+		return parsed.Created
+	}
+	return time.Time{}
 }
 
 // removedHere is our rm or mv against their edit or deletion. An edit follows a rename.
