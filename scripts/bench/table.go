@@ -71,7 +71,7 @@ func (f *fixture) print(r *row) {
 	fmt.Println()
 }
 
-// The targets hold at 10,000 pages. A smaller store has them for sync and hooks, and
+// The targets hold at 10,000 pages. A store of 100 has them for sync and hooks, and
 // a larger one is compared with the figures at 10,000.
 func (f *fixture) target(atTenThousand float64) float64 {
 	if f.size == 10000 {
@@ -81,8 +81,8 @@ func (f *fixture) target(atTenThousand float64) float64 {
 }
 
 func (f *fixture) syncTarget(atTenThousand float64) float64 {
-	if f.size < 10000 {
-		return max(2.5, atTenThousand)
+	if f.size <= 100 {
+		return 2.5
 	}
 	return f.target(atTenThousand)
 }
