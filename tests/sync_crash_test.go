@@ -120,7 +120,7 @@ func TestFailingDiskLosesNothing(t *testing.T) {
 	t.Parallel()
 	for name, disk := range map[string]struct{ setUp, cause string }{
 		"full":             {"cat /dev/zero >.contexo/filler 2>/dev/null || true", "no space left on device"},
-		"read-only":        {"mount -o remount,ro .contexo", "read-only file system"},
+		"read-only":        {"mount -o remount,bind,ro .contexo", "read-only file system"},
 		"read-only folder": {"mount --bind -o ro .contexo/wiki/concepts .contexo/wiki/concepts", "wiki/concepts"},
 	} {
 		t.Run(name, func(t *testing.T) {
