@@ -4,19 +4,20 @@ import (
 	"bytes"
 	"html"
 	"html/template"
+	"io"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/renderer"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/renderer"
+	htmlrenderer "github.com/yuin/goldmark/v2/renderer/html"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 
 	"gitctx/plumbing/markdown"
 )
@@ -45,25 +46,38 @@ func renderProse(body, idPrefix string, follow linker) (prose, error) {
 		return prose{HTML: template.HTML("<pre>" + html.EscapeString(body) + "</pre>")}, nil
 	}
 	source := []byte(body)
-	converter := goldmark.New(
-		goldmark.WithParser(parser.NewParser(
-			parser.WithBlockParsers(slices.DeleteFunc(markdown.BlockParsers(), is(parser.NewHTMLBlockParser()))...),
-			parser.WithInlineParsers(slices.DeleteFunc(parser.DefaultInlineParsers(), is(parser.NewRawHTMLParser()))...),
-			parser.WithInlineParsers(util.Prioritized(wikiLinkParser{}, 199)),
-			parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-		)),
-		goldmark.WithExtensions(
-			// The policy forbids the style attribute that aligns cells by default.
-			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
-			extension.Strikethrough, extension.Linkify, extension.TaskList,
-		),
-		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(linkRenderer{idPrefix, follow}, 1))),
-	)
-	document := converter.Parser().Parse(text.NewReader(source))
+	document := proseParser().Parse(source)
 	outline := nameHeadings(document, source, idPrefix)
+	links := linkRenderer{idPrefix, follow}
 	var out strings.Builder
-	err := converter.Renderer().Render(&out, source, document)
+	err := htmlrenderer.New(
+		htmlrenderer.WithExtensions(
+			// The policy forbids the style attribute that aligns cells by default.
+			extension.NewTableHTMLRenderer(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
+			extension.NewStrikethroughHTMLRenderer(), extension.NewTaskListItemHTMLRenderer(),
+		),
+		htmlrenderer.WithNodeRenderers(map[ast.NodeKind]htmlrenderer.NodeRenderer{
+			ast.KindLink: links, ast.KindAutoLink: links, ast.KindImage: links,
+		}),
+	).Render(&out, source, document)
 	return prose{HTML: template.HTML(out.String()), Outline: outline}, err
+}
+
+// proseParser reads GitHub's markdown and wiki links, but no HTML.
+func proseParser() parser.Parser {
+	return parser.New(
+		parser.WithDefaultParsers(false),
+		parser.WithBlockParsers(markdown.BlockParsers()...),
+		parser.WithInlineParsers(
+			util.Prioritized(parser.NewCodeSpanParser(), 100),
+			util.Prioritized[parser.InlineParser](wikiLinkParser{}, 199),
+			util.Prioritized(parser.NewLinkParser(), 200),
+			util.Prioritized(parser.NewAutoLinkParser(), 300),
+			util.Prioritized(parser.NewEmphasisParser(), 500),
+		),
+		parser.WithParagraphTransformers(util.Prioritized(parser.LinkReferenceParagraphTransformer, 100)),
+		parser.WithExtensions(extension.NewGFMParser()),
+	)
 }
 
 // tooIntricate spots text that would take goldmark more than a second or so. Within
@@ -86,24 +100,20 @@ func tooIntricate(body string) bool {
 	return cost > budget
 }
 
-func is[T comparable](value T) func(util.PrioritizedValue) bool {
-	return func(p util.PrioritizedValue) bool { return p.Value == any(value) }
-}
-
 func nameHeadings(document ast.Node, source []byte, idPrefix string) []heading {
 	var outline []heading
 	uses := map[string]int{}
-	for node := document.FirstChild(); node != nil; node = node.NextSibling() {
+	for node := range document.Children() {
 		h, ok := node.(*ast.Heading)
 		if !ok {
 			continue
 		}
-		title := markdown.Plain(string(h.Lines().Value(source)))
+		title := markdown.Plain(text.NewLinesFromSegments(h.Source()).Str(source))
 		id := idPrefix + headingID(title)
 		if uses[id]++; uses[id] > 1 {
 			id += "-" + strconv.Itoa(uses[id]-1)
 		}
-		h.SetAttributeString("id", []byte(id))
+		h.SetAttribute("id", text.NewMultiLineValue(id, text.IdentityDecoder))
 		outline = append(outline, heading{Text: title, ID: id, Level: h.Level})
 	}
 	return outline
@@ -140,10 +150,10 @@ func (wikiLinkParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast
 	}
 	target, _, _ := bytes.Cut(line[2:end], []byte("|"))
 	label := 2 + bytes.IndexByte(line[2:end], '|') + 1
-	link := ast.NewLink()
-	link.Destination = bytes.Trim(target, ` \`) // tables escape the bar
-	link.SetAttributeString(wikiAttribute, true)
-	link.AppendChild(link, ast.NewTextSegment(text.NewSegment(at.Start+label, at.Start+end)))
+	target = bytes.Trim(target, ` \`) // tables escape the bar
+	link := ast.NewLink(text.NewSingleLineValueFromString(string(target), text.IdentityDecoder))
+	link.SetAttribute(wikiAttribute, text.MultiLineValue{})
+	link.AppendChild(ast.NewText(text.NewSingleLineValueFromIndex(text.NewIndex(at.Start+label, at.Start+end), block.Decoder())))
 	block.Advance(end + 2)
 	return link
 }
@@ -154,42 +164,36 @@ type linkRenderer struct {
 	follow   linker
 }
 
-func (r linkRenderer) RegisterFuncs(registry renderer.NodeRendererFuncRegisterer) {
-	for _, kind := range []ast.NodeKind{ast.KindLink, ast.KindAutoLink, ast.KindImage} {
-		registry.Register(kind, r.render)
-	}
-}
-
-func (r linkRenderer) render(w util.BufWriter, source []byte, node ast.Node, entering bool) (ast.WalkStatus, error) {
-	var target, label string
+func (r linkRenderer) Render(w io.Writer, source []byte, node ast.Node, entering bool, _ renderer.Context) (ast.WalkStatus, error) {
+	var destination text.SingleLineValue
+	var label string
 	switch node := node.(type) {
 	case *ast.Link:
-		target = string(node.Destination)
+		destination = node.Destination
 	case *ast.Image:
-		target, label = string(node.Destination), "image: "
+		destination, label = node.Destination, "image: "
 	case *ast.AutoLink:
-		target, label = string(node.URL(source)), string(node.Label(source))
-		if node.AutoLinkType == ast.AutoLinkEmail && !strings.HasPrefix(target, "mailto:") {
-			target = "mailto:" + target
-		}
+		destination, label = node.Destination, node.Label.Value(source)
 	}
-	_, wiki := node.AttributeString(wikiAttribute)
+	target := destination.Value(source)
+	_, wiki := node.Attribute(wikiAttribute)
 	open, closing := `<span class="unlinked" title="`+html.EscapeString(target)+`">`, "</span>"
 	if address := r.address(target, wiki); address != "" && node.Parent().Kind() != ast.KindLink {
 		open, closing = `<a href="`+html.EscapeString(address)+`">`, "</a>"
 	}
 	if !entering {
-		_, err := w.WriteString(closing)
+		_, err := io.WriteString(w, closing)
 		return ast.WalkContinue, err
 	}
-	_, err := w.WriteString(open + html.EscapeString(label))
+	_, err := io.WriteString(w, open+html.EscapeString(label))
 	return ast.WalkContinue, err
 }
 
 func (r linkRenderer) address(target string, wiki bool) string {
 	scheme, _, _ := strings.Cut(strings.ToLower(target), ":")
 	if !wiki && scheme != strings.ToLower(target) && slices.Contains([]string{"http", "https", "mailto"}, scheme) {
-		return string(util.URLEscape([]byte(target), true))
+		// goldmark escapes for HTML too, which the caller does for every address.
+		return html.UnescapeString(string(util.URLEscape([]byte(target))))
 	}
 	name, fragment, _ := strings.Cut(target, "#")
 	if decoded, err := url.PathUnescape(fragment); err == nil {

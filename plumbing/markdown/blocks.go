@@ -8,10 +8,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/parser"
-	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 )
 
 // Span is the bytes body[Start:End].
@@ -36,18 +36,23 @@ type block struct {
 }
 
 var blockParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(parser.WithBlockParsers(BlockParsers()...))
+	return parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(BlockParsers()...),
+		parser.WithBlockParsers(util.Prioritized(parser.NewHTMLBlockParser(), 900)))
 })
 
-// BlockParsers are goldmark's, with a bound on nesting.
-func BlockParsers() []util.PrioritizedValue {
-	parsers := parser.DefaultBlockParsers()
-	for i, p := range parsers {
-		if p.Value == parser.NewListParser() || p.Value == parser.NewBlockquoteParser() {
-			parsers[i].Value = shallow{p.Value.(parser.BlockParser)}
-		}
+// BlockParsers are CommonMark's, without HTML and with a bound on nesting.
+func BlockParsers() []util.PrioritizedValue[parser.BlockParser] {
+	return []util.PrioritizedValue[parser.BlockParser]{
+		{Value: parser.NewSetextHeadingParser(), Priority: 100},
+		{Value: parser.NewThematicBreakParser(), Priority: 200},
+		{Value: shallow{parser.NewListParser()}, Priority: 300},
+		{Value: parser.NewListItemParser(), Priority: 400},
+		{Value: parser.NewCodeBlockParser(), Priority: 500},
+		{Value: parser.NewATXHeadingParser(), Priority: 600},
+		{Value: parser.NewFencedCodeBlockParser(), Priority: 700},
+		{Value: shallow{parser.NewBlockquoteParser()}, Priority: 800},
+		{Value: parser.NewParagraphParser(), Priority: 1000},
 	}
-	return parsers
 }
 
 // shallow stops lists and quotations from nesting without end, which costs
@@ -71,39 +76,33 @@ func parseBlocks(body string) []block {
 	var blocks []block
 	var visit func(parent ast.Node, nested bool)
 	visit = func(parent ast.Node, nested bool) {
-		for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
-			if n.Type() != ast.TypeBlock {
+		for child := range parent.Children() {
+			n, ok := child.(ast.BlockNode)
+			if !ok {
 				continue
 			}
-			if fence, ok := n.(*ast.FencedCodeBlock); ok && fence.Info != nil {
-				blocks = append(blocks, block{Span: Span{fence.Info.Segment.Start, fence.Info.Segment.Stop}, kind: fenceInfo})
+			b, lines := block{nested: nested}, n.Source()
+			switch n := n.(type) {
+			case *ast.Heading:
+				b.kind, b.level = headingBlock, n.Level
+			case *ast.HTMLBlock:
+				b.kind, lines = htmlBlock, n.Value.Segments()
+			case *ast.CodeBlock:
+				b.kind, lines = codeBlock, n.Value.Segments()
+				if info := n.Info.Index(); !n.Info.IsEmpty() {
+					blocks = append(blocks, block{Span: Span{info.Start, info.Stop}, kind: fenceInfo})
+				}
 			}
-			if n.Lines().Len() == 0 {
+			if len(lines) == 0 {
 				visit(n, true)
 				continue
 			}
-			blocks = append(blocks, leaf(n, nested))
+			b.Span = Span{lines[0].Start, lines[len(lines)-1].Stop}
+			blocks = append(blocks, b)
 		}
 	}
-	visit(blockParser().Parse(text.NewReader([]byte(body))), false)
+	visit(blockParser().Parse([]byte(body)), false)
 	return blocks
-}
-
-func leaf(n ast.Node, nested bool) block {
-	lines := n.Lines()
-	b := block{Span: Span{lines.At(0).Start, lines.At(lines.Len() - 1).Stop}, nested: nested}
-	switch n := n.(type) {
-	case *ast.Heading:
-		b.kind, b.level = headingBlock, n.Level
-	case *ast.CodeBlock, *ast.FencedCodeBlock:
-		b.kind = codeBlock
-	case *ast.HTMLBlock:
-		b.kind = htmlBlock
-		if n.HasClosure() {
-			b.End = n.ClosureLine.Stop
-		}
-	}
-	return b
 }
 
 // CodeBlocks gives the contents of the fenced and indented code blocks.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"gitctx/plumbing/hidden"
 )
@@ -195,15 +195,10 @@ func (e entry) yaml() (string, *ParseError) {
 		}
 		return quote(v.Value), nil
 	}
-	var out strings.Builder
-	encoder := yaml.NewEncoder(&out)
-	encoder.SetIndent(2)
-	err := encoder.Encode(e.value)
-	if err == nil {
-		err = encoder.Close()
-	}
+	// Pages are stored in this layout; the library's own would fold long lines.
+	out, err := yaml.Dump(e.value, yaml.WithV3Defaults(), yaml.WithIndent(2), yaml.WithLineWidth(-1))
 	if err != nil {
 		return "", errorAt(e.line, "the value of %q cannot be kept: %v", e.key, err)
 	}
-	return strings.TrimSuffix(out.String(), "\n"), nil
+	return strings.TrimSuffix(string(out), "\n"), nil
 }

@@ -1,6 +1,6 @@
 package page
 
-import "go.yaml.in/yaml/v3"
+import "go.yaml.in/yaml/v4"
 
 // OriginalPrefix goes before a key of ours that another tool used for
 // something else.

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"unicode"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 )
 
 type commentLine struct {

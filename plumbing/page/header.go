@@ -2,10 +2,10 @@ package page
 
 import (
 	"cmp"
-	"strconv"
+	"errors"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"gitctx/plumbing/hidden"
 )
@@ -35,7 +35,7 @@ func readHeader(header string) ([]entry, *ParseError) {
 	source, comments := forgive(header)
 	var doc yaml.Node
 	if err := yaml.Unmarshal([]byte(source), &doc); err != nil {
-		return nil, syntaxError(source, err)
+		return nil, syntaxError(err)
 	}
 	var pairs []*yaml.Node
 	x := expander{nodes: maxNodes, bytes: 2 * MaxSize}
@@ -75,37 +75,17 @@ func readHeader(header string) ([]entry, *ParseError) {
 	return append(entries, entry{comments: x.comments}), nil
 }
 
-// syntaxError takes apart the library's "yaml: line 3: cause".
-func syntaxError(source string, err error) *ParseError {
-	cause, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
-	if place, rest, ok := strings.Cut(cause, ": "); ok {
-		if n, err := strconv.Atoi(strings.TrimPrefix(place, "line ")); err == nil {
-			cause, line = rest, n
+// syntaxError names the line on which the faulty part starts, such as a list
+// that is never closed. A block starts far above its fault.
+func syntaxError(err error) *ParseError {
+	cause, line := err.Error(), 1
+	if load, ok := errors.AsType[*yaml.LoadError](err); ok {
+		cause, line = load.Message, cmp.Or(load.Mark.Line, line)
+		if !strings.HasPrefix(load.ContextMsg, "while parsing a block") {
+			line = cmp.Or(load.ContextMark.Line, line)
 		}
-	}
-	if strings.HasPrefix(cause, "did not find expected") {
-		// For these the library names the line above the enclosing block.
-		line = cmp.Or(firstBadKey(source), line)
 	}
 	return errorAt(line, "the frontmatter is not valid YAML: %.200s", cause)
-}
-
-// firstBadKey gives the line of the first key that cannot be read alone, or 0.
-func firstBadKey(source string) int {
-	lines := strings.Split(source, "\n")
-	start := 0
-	for end := 1; end <= len(lines); end++ {
-		if end < len(lines) {
-			if _, _, isKey := cutKey(lines[end]); !isKey {
-				continue
-			}
-		}
-		if yaml.Unmarshal([]byte(strings.Join(lines[start:end], "\n")), new(yaml.Node)) != nil {
-			return start + 1
-		}
-		start = end
-	}
-	return 0
 }
 
 // expander copies nodes without aliases, hidden characters and comments,

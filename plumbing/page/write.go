@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"gitctx/plumbing/hidden"
 )
@@ -155,10 +155,24 @@ func TextField(key, value string) Field {
 // library's encoder would turn emoji into escapes, and costs more than the rest
 // of a page.
 func scalar(text string) string {
-	if isPlain(text) && (&yaml.Node{Kind: yaml.ScalarNode, Value: text}).ShortTag() == "!!str" {
+	if isPlain(text) && readsAsText(text) {
 		return text
 	}
 	return quote(text)
+}
+
+// readsAsText is false of plain text that YAML takes for a null, a boolean, a
+// number or a date.
+func readsAsText(plain string) bool {
+	switch plain {
+	case "null", "Null", "NULL", "true", "True", "TRUE", "false", "False", "FALSE":
+		return false
+	}
+	if plain[0] > '9' {
+		return true
+	}
+	var doc yaml.Node
+	return yaml.Unmarshal([]byte(plain), &doc) == nil && doc.Content[0].Tag == "!!str"
 }
 
 func quote(text string) string {
