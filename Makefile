@@ -1,7 +1,10 @@
 # One set of compiler flags everywhere, so that every target shares Go's build cache.
 export CGO_ENABLED := 0
 
-GOLANGCI_LINT ?= golangci-lint
+# Never the linter on PATH: one built with an older Go cannot read this one's library.
+LINT_VERSION := 2.16.0
+CI_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/git-ctx-ci
+LINT_DIR := $(CI_TOOLS)/lint/bin
 PLATFORMS ?= darwin/arm64 windows/amd64
 
 PREFIX ?= $(HOME)/.local
@@ -14,7 +17,7 @@ ZSH_COMPLETION := share/zsh/site-functions/_git-ctx
 FISH_COMPLETION := share/fish/vendor_conf.d/git-ctx.fish
 COMPLETIONS := $(BASH_COMPLETION) $(ZSH_COMPLETION) $(FISH_COMPLETION)
 
-## Build and install
+## Build and install, with Go 1.27 or later
 .PHONY: build completions install uninstall archives clean
 
 build:
@@ -55,7 +58,7 @@ demo: build
 test:
 	go test ./...
 
-# Needs Node 20 or later.
+# Needs Node.js 26 or later.
 test-mcp-ts: build
 	cd tests/mcp-ts && npm ci --ignore-scripts --no-audit --no-fund && node --test loop.test.js
 
@@ -76,14 +79,18 @@ test-long:
 	CTX_TEST_RACE=1 go test ./tests -count=5 -run OneStore
 
 ## Check the code and the generated reference
-.PHONY: vet lint cross docs docs-check
+.PHONY: vet linter lint cross docs docs-check
 
 # With the tags of the tests that `make test` leaves out.
 vet:
 	go vet -tags browser,docs,remotes ./...
 
-lint:
-	$(GOLANGCI_LINT) run
+linter:
+	@test "$$("$(LINT_DIR)/golangci-lint" version --short 2>/dev/null)" = $(LINT_VERSION) || \
+		GOBIN="$(LINT_DIR)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
+
+lint: linter
+	"$(LINT_DIR)/golangci-lint" run
 
 cross:
 	for platform in $(PLATFORMS); do \
