@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -48,9 +49,9 @@ func explainArguments(check cobra.PositionalArgs) cobra.PositionalArgs {
 			return err
 		}
 		fix := fmt.Sprintf("the form is `%s`; %s", strings.TrimSuffix(cmd.UseLine(), " [flags]"), seeHelp(cmd))
-		for n := len(args) - 1; n >= 0; n-- {
+		for n, arg := range slices.Backward(args) {
 			if check(cmd, args[:n]) == nil {
-				return fault.New(fault.Usage, fix, "unexpected argument %q", args[n])
+				return fault.New(fault.Usage, fix, "unexpected argument %q", arg)
 			}
 		}
 		if len(args) > 0 && len(cmd.ValidArgs) > 0 {

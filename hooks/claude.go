@@ -15,8 +15,8 @@ func claude() host {
 		name:  claudeName,
 		title: "Claude Code",
 		hooks: &hookFile{
-			jsonFile: jsonFile{file: ".claude/settings.json", strict: true},
-			handler:  `{"type":"command","command":"git ctx capture turn","timeout":10}`,
+			file: ".claude/settings.json", strict: true,
+			handler: `{"type":"command","command":"git ctx capture turn","timeout":10}`,
 			events: []hookEvent{
 				{name: "SessionStart"},
 				{name: "UserPromptSubmit"},

@@ -13,7 +13,7 @@ func codex() host {
 		folder:   ".codex",
 		programs: []string{"codex"},
 		hooks: &hookFile{
-			jsonFile: jsonFile{file: ".codex/hooks.json", strict: true},
+			file: ".codex/hooks.json", strict: true,
 			// Codex approves a hook by its hash: a change here makes every user approve again.
 			handler: `{"type":"command","command":"git ctx capture turn --agent codex","timeout":10}`,
 			events: []hookEvent{

@@ -9,9 +9,9 @@ func cursor() host {
 		folder:   ".cursor",
 		programs: []string{"cursor", "cursor-agent"},
 		hooks: &hookFile{
-			jsonFile: jsonFile{file: ".cursor/hooks.json", versioned: true},
-			handler:  `{"command":"git ctx capture turn --agent cursor","timeout":10}`,
-			flat:     true,
+			file: ".cursor/hooks.json", versioned: true,
+			handler: `{"command":"git ctx capture turn --agent cursor","timeout":10}`,
+			flat:    true,
 			events: []hookEvent{
 				{name: "sessionStart"},
 				{name: "beforeSubmitPrompt"},

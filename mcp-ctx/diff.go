@@ -23,8 +23,8 @@ func diffTool() tool {
 		"Compare two versions of a page by field and section. Default: its latest change.",
 		func(ctx context.Context, s *session, args diffArguments) (string, error) {
 			comparison, err := timeline.Diff(ctx, s.project, timeline.Range{
-				Subject: timeline.Subject{Slug: args.Slug, Type: args.Type},
-				From:    args.From, To: args.To, Local: args.Local, Blame: args.Blame, Section: args.Section,
+				Slug: args.Slug, Type: args.Type,
+				From: args.From, To: args.To, Local: args.Local, Blame: args.Blame, Section: args.Section,
 			})
 			if err != nil {
 				return "", err

@@ -32,8 +32,8 @@ func evolutionTool() tool {
 func tellStory(detail timeline.Detail) func(context.Context, *session, storyArguments) (string, error) {
 	return func(ctx context.Context, s *session, args storyArguments) (string, error) {
 		story, err := timeline.History(ctx, s.project, timeline.Query{
-			Subject: timeline.Subject{Slug: args.Slug, Type: args.Type},
-			Detail:  detail, Skip: args.Skip, Limit: cmp.Or(args.Limit, 20), Budget: report.StoryBudget,
+			Slug: args.Slug, Type: args.Type,
+			Detail: detail, Skip: args.Skip, Limit: cmp.Or(args.Limit, 20), Budget: report.StoryBudget,
 		})
 		if err != nil {
 			return "", err

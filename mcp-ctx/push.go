@@ -8,7 +8,6 @@ import (
 	"gitctx/plumbing/fault"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/teamsync"
 )
 
 type pushArguments struct {
@@ -35,9 +34,7 @@ func push(ctx context.Context, s *session, args pushArguments) (string, error) {
 		return "", fault.New(fault.Usage, "give only one", "ctx_push: feature and tag are the same filter, but differ")
 	}
 	request := distill.Request{
-		PushRequest: teamsync.PushRequest{
-			Slugs: args.Slugs, Tag: cmp.Or(args.Feature, args.Tag), Type: args.Type, Message: args.Message, DryRun: args.DryRun,
-		},
+		Slugs: args.Slugs, Tag: cmp.Or(args.Feature, args.Tag), Type: args.Type, Message: args.Message, DryRun: args.DryRun,
 		Session: agentSession(args.SessionID),
 		Skip:    args.NoDistill,
 		Done:    args.DistillDone,

@@ -24,7 +24,7 @@ func searchTool() tool {
 	return newTool("ctx_search", readOnly,
 		"Search the team's pages. Hits give summary, best section and snippet. With only type or tag: the latest such pages.",
 		func(ctx context.Context, s *session, args searchArguments) (string, error) {
-			query := catalog.Query{Filter: catalog.Filter{Type: args.Type, Tag: args.Tag}, Limit: min(args.Limit, maxHits)}
+			query := catalog.Query{Type: args.Type, Tag: args.Tag, Limit: min(args.Limit, maxHits)}
 			if args.Query != nil {
 				query.Text = *args.Query
 			} else if query.Filter == (catalog.Filter{}) {

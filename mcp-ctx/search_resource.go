@@ -44,7 +44,7 @@ func parseSearch(uri *url.URL) (catalog.Query, error) {
 	if err != nil || limit < 0 {
 		return catalog.Query{}, errors.New("ctx://search: limit must be a whole number")
 	}
-	query := catalog.Query{Text: values.Get("q"), Filter: catalog.Filter{Tag: values.Get("tag")}, Limit: min(limit, maxHits)}
+	query := catalog.Query{Text: values.Get("q"), Tag: values.Get("tag"), Limit: min(limit, maxHits)}
 	if name := values.Get("type"); name != "" {
 		query.Type, err = page.ParseType(name)
 	}

@@ -23,8 +23,8 @@ func (s *server) evolution(r *http.Request) (view, error) {
 		return view{}, err
 	}
 	story, err := timeline.History(r.Context(), s.Project, timeline.Query{
-		Subject: timeline.Subject{Slug: ref.Slug, Type: ref.Type},
-		Detail:  timeline.Diffs, Skip: skipOf(r.URL.Query()), Limit: stepsPerScreen, Budget: diffsPerScreen,
+		Slug: ref.Slug, Type: ref.Type,
+		Detail: timeline.Diffs, Skip: skipOf(r.URL.Query()), Limit: stepsPerScreen, Budget: diffsPerScreen,
 	})
 	shown := len(story.Steps)
 	d := evolutionData{masthead{ref, "evolution"}, story.Steps, pagerOf(r.URL, stepsPerScreen, shown, story.Newer+shown+story.Older)}

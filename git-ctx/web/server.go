@@ -40,7 +40,7 @@ func Serve(ctx context.Context, p *project.Project, port uint16, ready func(addr
 	defer p.Files.Close()
 
 	token := rand.Text()
-	s := &server{Project: p, urls: urls{root: "/" + token}, activityRead: make(chan struct{}, 1)}
+	s := &server{Project: p, root: "/" + token, activityRead: make(chan struct{}, 1)}
 	if s.templates, err = parseTemplates(s.urls); err != nil {
 		return err
 	}

@@ -144,9 +144,10 @@ func (p *past) log(ctx context.Context, base string, paths []string) ([]step, er
 	for lines := strings.Split(string(out), "\n"); len(lines) >= 2; lines = lines[2:] {
 		if fields := strings.Split(lines[1], "\x00"); len(fields) == 4 {
 			parent, _, _ := strings.Cut(fields[0], " ")
-			steps = append(steps, step{parent: parent, Commit: Commit{
-				Hash: strings.TrimPrefix(lines[0], "commit "), Author: hidden.Remove(fields[1]), Date: fields[2], Subject: hidden.Remove(fields[3]),
-			}})
+			steps = append(steps, step{
+				parent: parent,
+				Hash:   strings.TrimPrefix(lines[0], "commit "), Author: hidden.Remove(fields[1]), Date: fields[2], Subject: hidden.Remove(fields[3]),
+			})
 		}
 	}
 	p.logs[key] = steps

@@ -22,7 +22,7 @@ func TestSymbolsSpanTheirOwnText(t *testing.T) {
 		for i, line := range lines {
 			code, marks, _ := strings.Cut(line, " ¦ ")
 			lines[i] = code
-			for _, mark := range strings.Fields(marks) {
+			for mark := range strings.FieldsSeq(marks) {
 				name := strings.Trim(mark, "«»")
 				span := want[name]
 				if strings.HasPrefix(mark, "«") {

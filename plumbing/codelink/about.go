@@ -32,7 +32,7 @@ func About(ctx context.Context, ws *workspace.Workspace, entries []catalog.Entry
 	}
 	var found []ranked
 	for _, p := range pages {
-		best := ranked{Match: Match{Page: p}}
+		best := ranked{Page: p}
 		for i, v := range p.Anchors {
 			for _, place := range places {
 				if c, ok := closenessOf(v, place); ok && (best.Closest == nil || c.compare(best.closeness) < 0) {

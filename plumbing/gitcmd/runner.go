@@ -31,17 +31,18 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	command := "git"
+	var command strings.Builder
+	command.WriteString("git")
 	for i, arg := range e.Args {
 		if !strings.HasPrefix(arg, "-") && (i == 0 || e.Args[i-1] != "-c") {
-			command += " " + arg
+			command.WriteString(" " + arg)
 			break
 		}
 	}
 	if e.Stderr == "" {
-		return fmt.Sprintf("%s: exit status %d", command, e.ExitCode)
+		return fmt.Sprintf("%s: exit status %d", command.String(), e.ExitCode)
 	}
-	return command + ": " + e.Stderr
+	return command.String() + ": " + e.Stderr
 }
 
 // ExitCode is git's exit code when err is a failed run, else -1.

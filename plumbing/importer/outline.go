@@ -28,14 +28,14 @@ func (o outline) title() string {
 
 // lead is the text above the first section.
 func (o outline) lead() string {
-	var text string
+	var text strings.Builder
 	for i, s := range o {
 		if s.Level > 1 || s.Level == 1 && i > 0 && o[i-1].Level == 1 {
 			break
 		}
-		text += s.Text
+		text.WriteString(s.Text)
 	}
-	return text
+	return text.String()
 }
 
 // section gives the first of these sections that exists, with its subsections.

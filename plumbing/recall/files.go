@@ -72,7 +72,7 @@ func about(ctx context.Context, p *project.Project, entries []catalog.Entry, pla
 	matches, err := codelink.About(ctx, p.Workspace, entries, places)
 	if err != nil {
 		for _, e := range entries {
-			matches = append(matches, codelink.Match{Page: codelink.Page{Entry: e}})
+			matches = append(matches, codelink.Match{Entry: e})
 		}
 	}
 	return matches
@@ -94,5 +94,5 @@ func successorOf(ctx context.Context, p *project.Project, pages *catalog.Catalog
 		return m
 	}
 	stale := codelink.Marks(ctx, p.Workspace, []catalog.Entry{entry})
-	return codelink.Match{Page: codelink.Page{Entry: entry, Stale: stale[entry.Ref]}}
+	return codelink.Match{Entry: entry, Stale: stale[entry.Ref]}
 }

@@ -62,7 +62,7 @@ func Open(ctx context.Context, ws *workspace.Workspace, s *store.Store, config w
 		return nil, err
 	}
 	r := &Remote{
-		Info:    Info{URL: WithoutCredentials(address.fetch), Ref: config.Ref, Repo: repoName(address.fetch), Embedded: config.Remote == ""},
+		URL: WithoutCredentials(address.fetch), Ref: config.Ref, Repo: repoName(address.fetch), Embedded: config.Remote == "",
 		store:   s,
 		gitDir:  ws.GitDir(),
 		network: gitcmd.Network{Attendance: attendance, Patience: patience(config, attendance)},

@@ -49,8 +49,8 @@ func tidy(v reflect.Value) {
 			v.SetString(hidden.Remove(v.String()))
 		}
 	case reflect.Struct:
-		for i := range v.NumField() {
-			tidy(v.Field(i))
+		for _, field := range v.Fields() {
+			tidy(field)
 		}
 	case reflect.Slice:
 		if v.CanSet() {

@@ -55,20 +55,21 @@ func (b *Batch) commit(ctx context.Context, p *project.Project) (plumbing.Hash, 
 		trailers += "\n" + recreatesTrailer + b.head.String()
 	}
 	for _, group := range groups {
-		message := b.message() + trailers
+		var message strings.Builder
+		message.WriteString(b.message() + trailers)
 		edits := make([]store.FileEdit, len(group))
 		for i, item := range group {
 			edits[i].Path = item.Path()
 			if item.data != nil {
 				edits[i].Blob = worktree.BlobHash(item.data)
 			} else if item.Renamed != (page.Ref{}) {
-				message += "\n" + renameTrailer + item.Path() + " " + item.Renamed.Path()
+				message.WriteString("\n" + renameTrailer + item.Path() + " " + item.Renamed.Path())
 			}
 		}
 		if tree, err = objects.EditTree(tree, edits...); err != nil {
 			return plumbing.ZeroHash, err
 		}
-		if parent, err = writeCommit(ctx, p, objects, tree, parent, message); err != nil {
+		if parent, err = writeCommit(ctx, p, objects, tree, parent, message.String()); err != nil {
 			return plumbing.ZeroHash, err
 		}
 	}

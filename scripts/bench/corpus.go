@@ -35,11 +35,11 @@ func newCorpus(seed uint64, size int, from string) *corpus {
 	c := &corpus{seed: seed, size: size, words: strings.Fields(commonWords)}
 	random := rand.New(rand.NewPCG(seed, 0))
 	for len(c.words) < 30000 {
-		word := ""
+		var word strings.Builder
 		for range 2 + random.IntN(3) {
-			word += string("bcdfghklmnprstvw"[random.IntN(16)]) + string("aeiou"[random.IntN(5)])
+			word.WriteString(string("bcdfghklmnprstvw"[random.IntN(16)]) + string("aeiou"[random.IntN(5)]))
 		}
-		c.words = append(c.words, word)
+		c.words = append(c.words, word.String())
 	}
 	if from != "" {
 		check(filepath.WalkDir(from, func(path string, _ fs.DirEntry, err error) error {

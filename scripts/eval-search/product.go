@@ -64,7 +64,7 @@ func writePages(documents []item, store string) (map[page.Slug]string, error) {
 	}
 	ids := map[page.Slug]string{}
 	for i, d := range documents {
-		p := page.Page{Ref: page.Ref{Type: page.Concept, Slug: page.Slug(fmt.Sprintf("d%dx", i))}, Summary: d.Title, Body: d.Text}
+		p := page.Page{Type: page.Concept, Slug: page.Slug(fmt.Sprintf("d%dx", i)), Summary: d.Title, Body: d.Text}
 		ids[p.Slug] = d.ID
 		data := p.Bytes()
 		if len(data) > page.MaxSize {

@@ -44,9 +44,10 @@ func Prose(text string) string {
 // Row is one line of a markdown table.
 func Row(cells ...string) string {
 	escape := strings.NewReplacer("|", `\|`, "\n", " ")
-	row := "|"
+	var row strings.Builder
+	row.WriteString("|")
 	for _, cell := range cells {
-		row += " " + escape.Replace(cell) + " |"
+		row.WriteString(" " + escape.Replace(cell) + " |")
 	}
-	return row + "\n"
+	return row.String() + "\n"
 }
