@@ -3,11 +3,10 @@ package hooks
 import (
 	"bufio"
 	"cmp"
-	"encoding/json"
 	"io"
 	"unicode"
 
-	"gitctx/hooks/transcript"
+	"gitctx/hooks/hostjson"
 	"gitctx/plumbing/capture"
 )
 
@@ -53,7 +52,7 @@ func readPayload(input io.Reader) (payload, error) {
 		_, _ = reader.Discard(3)
 	}
 	var p payload
-	err := transcript.IgnoreWrongTypes(json.NewDecoder(reader).Decode(&p))
+	err := hostjson.ReadFirst(reader, &p)
 	p.Event = cmp.Or(p.Event, p.CamelEvent)
 	p.Session = cmp.Or(p.Conversation, p.Session, p.CamelSession)
 	return p, err

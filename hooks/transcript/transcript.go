@@ -7,12 +7,14 @@ package transcript
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
-	"errors"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"io"
 	"os"
 	"slices"
 	"strings"
+
+	"gitctx/hooks/hostjson"
 )
 
 const (
@@ -71,21 +73,12 @@ type block struct {
 // content is a string or a list of blocks.
 type content []block
 
-func (c *content) UnmarshalJSON(data []byte) error {
-	if data[0] == '"' {
+func (c *content) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if decoder.PeekKind() == jsontext.KindString {
 		*c = content{{Type: "text"}}
-		return json.Unmarshal(data, &(*c)[0].Text)
+		return json.UnmarshalDecode(decoder, &(*c)[0].Text)
 	}
-	return IgnoreWrongTypes(json.Unmarshal(data, (*[]block)(c)))
-}
-
-// IgnoreWrongTypes drops the error of a JSON field whose type is not the
-// expected one: hosts change weekly, and the other fields are still decoded.
-func IgnoreWrongTypes(err error) error {
-	if _, wrongType := errors.AsType[*json.UnmarshalTypeError](err); wrongType {
-		return nil
-	}
-	return err
+	return json.UnmarshalDecode(decoder, (*[]block)(c))
 }
 
 func lastTurn(file io.ReaderAt, size int64) Turn {
@@ -109,7 +102,7 @@ func lastTurn(file io.ReaderAt, size int64) Turn {
 		}
 		*budget -= l.length
 		var r record
-		if IgnoreWrongTypes(json.Unmarshal(l.whole(file), &r)) != nil || r.IsSidechain || r.IsMeta || r.IsCompactSummary || r.IsError {
+		if hostjson.Unmarshal(l.whole(file), &r) != nil || r.IsSidechain || r.IsMeta || r.IsCompactSummary || r.IsError {
 			continue
 		}
 		if r.Type == "assistant" {

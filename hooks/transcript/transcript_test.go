@@ -30,6 +30,16 @@ func TestReadingIsBounded(t *testing.T) {
 	}
 }
 
+func TestOddRecordsAreRead(t *testing.T) {
+	t.Parallel()
+	file := strings.NewReader("{\"Type\":\"user\",\"uuid\":7,\"message\":{\"content\":\"caf\xe9?\"}}\n" +
+		`{"type":"assistant","message":{"content":{"text":"no list"}}}` + "\n" +
+		`{"type":"assistant","message":{"content":[3,{"type":"text","input":"x","text":"a","text":"b"}]}}` + "\n")
+	if turn := lastTurn(file, file.Size()); turn.Prompt != "caf\uFFFD?" || !slices.Equal(turn.Replies, []string{"b"}) {
+		t.Errorf("got %+v", turn)
+	}
+}
+
 func FuzzTranscript(f *testing.F) {
 	seed, err := os.ReadFile("../testdata/claude-transcript.jsonl")
 	if err != nil {
