@@ -147,6 +147,17 @@ aliases: [a]
 	}
 }
 
+func TestStoredLayoutIsKept(t *testing.T) {
+	t.Parallel()
+	long := strings.Repeat("word ", 40) + "end"
+	header := "tags:\n  - \"null\"\n  - \"true\"\n  - \"1e3\"\n  - \"2026-01-02\"\n  - 3d\n  - yes\n" +
+		"flow: [" + strings.Repeat("item, ", 40) + "end]\n" +
+		"nested:\n  list:\n    - " + long + "\n    - \"" + long + "\"\n---\n"
+	if _, got, _ := strings.Cut(string(parse(t, "---\n"+header).Bytes()), "parent_sha: \"\"\n"); got != header {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestUnreadableFilesNameLineAndCause(t *testing.T) {
 	t.Parallel()
 	bomb := "---\nk0: &k0 [x, x, x, x, x, x, x, x, x, x]\n"
@@ -159,6 +170,7 @@ func TestUnreadableFilesNameLineAndCause(t *testing.T) {
 		"---\ntags: a\nBody.\n":              ":1: the frontmatter that starts here never ends",
 		"---\nauthor: a\ntags: [a, b\n---\n": ":3: the frontmatter is not valid YAML",
 		"---\nauthor: a\nstray\n---\n":       ":3: the frontmatter is not valid YAML",
+		"---\nx:\n  a: 1\n b: 2\n---\n":      ":4: the frontmatter is not valid YAML",
 		"---\ntags: a\ntags: b\n---\n":       `:3: "tags" is already set on line 2`,
 		"---\n\ncreated: last week\n---\n":   ":3: created is not a date",
 		"---\nauthor:\n  name: a\n---\n":     ":3: author takes text",
