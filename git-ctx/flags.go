@@ -65,7 +65,7 @@ func (v *limitValue) Type() string   { return "N" }
 func (v *limitValue) Set(text string) error {
 	n, err := strconv.Atoi(text)
 	if err != nil || n < 0 {
-		return errors.New(wantNumber)
+		return errors.New("want a whole number, 0 or more")
 	}
 	*v = limitValue(n)
 	return nil

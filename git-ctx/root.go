@@ -54,6 +54,7 @@ func rootCommand(a *app) *cobra.Command {
 			root.AddCommand(command)
 		}
 	}
+	root.SetUsageFunc(plainSwitches(root.UsageFunc()))
 	root.SetHelpCommand(helpCommand())
 	root.SetHelpCommandGroupID("Set up:")
 	root.SetOut(a.stdout)

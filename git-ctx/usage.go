@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,24 +17,19 @@ func usageError(cmd *cobra.Command, err error) error {
 	if errors.As(err, new(*fault.Error)) && !errors.As(err, new(*pflag.InvalidValueError)) {
 		return err
 	}
-	message := strings.TrimSpace(err.Error())
-	if number, ok := errors.AsType[*strconv.NumError](err); ok {
-		message = strings.Replace(message, number.Error(), expectedValue(number), 1)
-	}
-	return fault.New(fault.Usage, seeHelp(cmd), "%s", message)
+	return fault.New(fault.Usage, seeHelp(cmd), "%s", strings.TrimSpace(err.Error()))
 }
 
-const wantNumber = "want a whole number, 0 or more"
-
-// expectedValue rewords Go's `strconv.ParseUint: parsing "x": invalid syntax`.
-func expectedValue(err *strconv.NumError) string {
-	switch {
-	case err.Func == "ParseBool":
-		return "want true or false"
-	case errors.Is(err, strconv.ErrRange):
-		return "the number is too large"
+// plainSwitches has usage list "--json" where pflag would list "--json[=true|false]".
+func plainSwitches(usage func(*cobra.Command) error) func(*cobra.Command) error {
+	return func(cmd *cobra.Command) error {
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+			if flag.Value.Type() == "bool" {
+				flag.Value = struct{ pflag.Value }{flag.Value} // hides IsBoolFlag
+			}
+		})
+		return usage(cmd)
 	}
-	return wantNumber
 }
 
 func seeHelp(cmd *cobra.Command) string { return "see `" + cmd.CommandPath() + " -h`" }

@@ -1,6 +1,9 @@
 package main
 
 import (
+	"errors"
+	"strconv"
+
 	"github.com/spf13/cobra"
 
 	"gitctx/git-ctx/web"
@@ -29,6 +32,13 @@ func webCommand(a *app) *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().Uint16Var(&port, "port", 0, "listen on this `PORT` of 127.0.0.1, not on any free one")
+	cmd.Flags().Func("port", "listen on this `PORT` of 127.0.0.1, not on any free one", func(text string) error {
+		n, err := strconv.ParseUint(text, 0, 16)
+		if err != nil {
+			return errors.New("want a whole number from 0 to 65535")
+		}
+		port = uint16(n)
+		return nil
+	})
 	return cmd
 }

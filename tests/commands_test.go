@@ -174,8 +174,8 @@ func TestBadFlagValuesSayWhatIsWanted(t *testing.T) {
 	t.Parallel()
 	dev := testkit.NewTeam(t).Outsider("dev")
 	testkit.Contains(t, dev.Fails(2, "web", "--port", "x"), "--port", "want a whole number")
-	testkit.Contains(t, dev.Fails(2, "web", "--port", "70000"), "too large")
-	testkit.Contains(t, dev.Fails(2, "ls", "--json=maybe"), "want true or false")
+	testkit.Contains(t, dev.Fails(2, "web", "--port", "70000"), "from 0 to 65535")
+	testkit.Contains(t, dev.Fails(2, "ls", "--json=maybe"), "must be true or false")
 }
 
 func TestStatusOffersNoPushForAPageInConflict(t *testing.T) {
