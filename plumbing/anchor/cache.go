@@ -22,7 +22,7 @@ import (
 const cacheLimit = 10_000
 
 // cacheLayout changes with the form or the meaning of a record.
-const cacheLayout = "1"
+const cacheLayout = "2"
 
 // cache keeps each verdict with the state of what it was drawn from: the
 // anchor's files, HEAD if history was asked, and every uncommitted change if
@@ -50,7 +50,7 @@ type record struct {
 // Most verdicts are no more than a state and a place. Those are stored as plain
 // fields, since `stale` reads thousands and JSON would take a fifth of its time.
 func (r record) encode() string {
-	if r.State == Fresh && !r.Roaming || r.State == Moved && r.Origin == "" {
+	if !r.Roaming && (r.State == Fresh || r.State == Moved && r.Origin == "") {
 		return fmt.Sprintf("%s\t%d\t%d\t%s\t%s\n", r.State, r.Start, r.End, r.Basis, r.Path)
 	}
 	data, _ := json.Marshal(r)
@@ -101,11 +101,12 @@ func (c *cache) get(a page.Anchor, explained bool) (Verdict, bool) {
 
 func (c *cache) put(a page.Anchor, tr *trial, explained bool) {
 	r := record{Verdict: tr.verdict, Orphan: tr.orphan, Explained: explained && tr.verdict.State.Stale()}
-	r.Roaming = tr.roaming && (r.State != Moved || tr.target.Kind == Folder)
+	// Only git can tell whether a file outside a sparse checkout has changed.
+	r.Roaming = tr.roaming && (r.State != Moved || tr.target.Kind == Folder) || c.stamp(r.Path) == absent
 	if tr.target.Path != r.Path {
 		r.Origin = tr.target.Path
 	}
-	if r.Basis = c.basis(r); r.Path != "" && !strings.Contains(r.Basis, unsettled) {
+	if r.Basis = c.basis(r); r.Path != "" && r.State != Unknown && !strings.Contains(r.Basis, unsettled) {
 		c.records[cacheKey(a)] = r.encode()
 	}
 }
@@ -128,11 +129,13 @@ func (c *cache) basis(r record) string {
 // unsettled is the stamp of a file so new that another write might not change its time.
 const unsettled = "?"
 
+const absent = "-"
+
 func (c *cache) stamp(name string) string {
 	if stamp, ok := c.stamps[name]; ok {
 		return stamp
 	}
-	stamp := "-"
+	stamp := absent
 	if info, err := os.Stat(filepath.Join(c.tree.dir, filepath.FromSlash(name))); err == nil {
 		modified := info.ModTime().UnixNano()
 		stamp = strconv.FormatInt(modified, 36) + "." + strconv.FormatInt(info.Size(), 36) + " "

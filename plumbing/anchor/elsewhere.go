@@ -2,6 +2,7 @@ package anchor
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"path"
 	"slices"
@@ -62,26 +63,25 @@ func (t *tree) searchElsewhere(ctx context.Context, lost []*trial) error {
 				return err
 			}
 		} else if tr.verdict.State == Gone {
-			if err := t.searchFolder(ctx, tr, names); err != nil {
+			if err := t.searchFolder(ctx, tr, names); err != nil && !errors.Is(err, errUnfetched) {
 				return err
 			}
 		}
 	}
-	for _, name := range names {
-		if len(wanted) == 0 || ctx.Err() != nil {
-			return ctx.Err()
-		}
-		s, err := t.read(name)
-		if err != nil {
-			continue
+	if len(wanted) == 0 {
+		return nil
+	}
+	return t.readAll(ctx, names, func(_ string, s *source, failure error) error {
+		if failure != nil {
+			return nil
 		}
 		for _, tr := range wanted.in(s) {
 			if err := t.tryMove(ctx, tr, s, since[tr.commit]); err != nil {
 				return err
 			}
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // suspects lists the files that lost code may be in, and the changes since each pinned commit that exists here.
@@ -134,7 +134,7 @@ func (t *tree) tryAt(ctx context.Context, tr *trial, name string) error {
 	if name == "" {
 		return nil
 	}
-	s, err := t.read(name)
+	s, err := t.read(ctx, name)
 	if err != nil {
 		return nil
 	}
@@ -150,7 +150,7 @@ func (t *tree) tryMove(ctx context.Context, tr *trial, s *source, since changes)
 	switch {
 	case !tr.verdict.State.Stale(), s.path == tr.target.Path, since.touched != nil && !touched:
 		return nil
-	case tr.target.Kind == Lines && tr.print.size < distinctive && (existed || Exists(t.dir, tr.target.Path)):
+	case tr.target.Kind == Lines && tr.print.size < distinctive && (existed || tr.hasFile):
 		return nil
 	}
 	at, err := t.locate(ctx, tr, s)
@@ -172,9 +172,12 @@ func (t *tree) tryMove(ctx context.Context, tr *trial, s *source, since changes)
 
 // searchFolder finds one known member of a folder, then tries the folders around it.
 func (t *tree) searchFolder(ctx context.Context, tr *trial, names []string) error {
+	if err := t.digestAll(ctx, names); err != nil {
+		return err
+	}
 	tried := map[string]bool{".": true}
 	for _, name := range names {
-		if d, ok := t.digest(name); !ok || probeOf(d[:]) != tr.print.head {
+		if d, ok := t.digests[name]; !ok || probeOf(d[:]) != tr.print.head {
 			continue
 		}
 		for dir := path.Dir(name); !tried[dir]; dir = path.Dir(dir) {

@@ -35,6 +35,7 @@ type trial struct {
 	pinned  bool
 	commit  string // "" unless it has the shape of a commit
 	verdict Verdict
+	hasFile bool // the file that it names exists
 	roaming bool // the code may be in any file, so any edit can change the verdict
 	orphan  bool // the pinned commit is not here, so a fetch can change the verdict
 	decided bool
@@ -142,16 +143,17 @@ func (t *tree) try(ctx context.Context, trials []*trial, present func() map[stri
 func (t *tree) tryInPlace(ctx context.Context, paths []string, byPath map[string][]*trial) error {
 	sources, failures := map[string]*source{}, map[string]error{}
 	var questions []header
-	for _, path := range paths {
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		sources[path], failures[path] = t.read(path)
+	err := t.readAll(ctx, paths, func(path string, s *source, failure error) error {
+		sources[path], failures[path] = s, failure
 		for _, tr := range byPath[path] {
-			if failures[path] == nil && tr.target.Kind == Symbol {
-				questions = append(questions, sources[path].headersFor(tr.target.Symbol)...)
+			if failure == nil && tr.target.Kind == Symbol {
+				questions = append(questions, s.headersFor(tr.target.Symbol)...)
 			}
 		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
 	if err := t.headers.learn(ctx, questions); err != nil {
 		return err
@@ -164,10 +166,14 @@ func (t *tree) tryInPlace(ctx context.Context, paths []string, byPath map[string
 				err = t.tryFile(ctx, tr, sources[path])
 			case errors.Is(failure, errIsFolder) && (tr.target.Kind == Folder || tr.target.Kind == File && !tr.pinned):
 				err = t.tryFolder(ctx, tr)
+			case errors.Is(failure, errUnfetched):
+				err = failure
 			default:
 				tr.verdict.Cause, tr.roaming = failure.Error(), tr.pinned
 			}
-			if err != nil {
+			if errors.Is(err, errUnfetched) {
+				tr.verdict.State, tr.verdict.Cause = Unknown, err.Error()
+			} else if err != nil {
 				return err
 			}
 			tr.decided = !tr.pinned || !tr.verdict.State.Stale()
@@ -179,6 +185,7 @@ func (t *tree) tryInPlace(ctx context.Context, paths []string, byPath map[string
 func (t *tree) tryFile(ctx context.Context, tr *trial, s *source) error {
 	at, err := t.locate(ctx, tr, s)
 	tr.settle(s.path, at)
+	tr.hasFile = true
 	// A symbol that is still there has changed, whatever copies exist elsewhere.
 	tr.roaming = tr.pinned && !at.same && (!at.found || tr.target.Kind == Lines)
 	if !at.found {

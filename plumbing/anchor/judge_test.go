@@ -349,3 +349,49 @@ func TestADamagedCacheIsIgnored(t *testing.T) {
 	r.must(os.WriteFile(caches[0], []byte(strings.Replace(string(data), "fresh", "moved", 1)), 0o600))
 	r.expect(anchors, "fresh")
 }
+
+func TestCodeOutsideASparseCheckoutIsJudgedFromGit(t *testing.T) {
+	for name, sparse := range map[string][]string{
+		"cone":             {"set", "--cone", "web"},
+		"sparse index":     {"set", "--cone", "--sparse-index", "web"},
+		"part of a folder": {"set", "--no-cone", "/*", "!trial.go"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRepo(t)
+			r.write("billing/other.go", "package billing\n")
+			r.write("web/app.js", "shop()\n")
+			r.commit("Add more")
+			anchors := r.pin(append(slices.Clone(refs), "web/app.js")...)
+			outside := func(edit func(), want ...string) {
+				t.Helper()
+				r.git("sparse-checkout", "disable")
+				edit()
+				r.git(append([]string{"sparse-checkout"}, sparse...)...)
+				if anchor.Exists(r.ws.Root, file) {
+					t.Fatal("the file is still checked out")
+				}
+				r.expect(anchors, want...)
+			}
+			outside(func() {}, "fresh", "fresh", "fresh", "fresh", "fresh")
+			if again := r.pin(refs...); !slices.Equal(again, anchors[:4]) {
+				t.Errorf("pinned %v, want %v", again, anchors[:4])
+			}
+			r.must(os.Remove(r.path("web/app.js")))
+			r.expect(anchors, "fresh", "fresh", "fresh", "fresh", "gone")
+			outside(func() { r.write(file, edited); r.commit("Shorten") }, "changed", "changed", "changed", "changed", "gone")
+			outside(func() { r.write(file, billing); r.git("mv", "billing", "pay"); r.commit("Rename") }, "moved pay/", "moved pay/", "moved pay/", "moved pay/", "gone")
+			outside(func() { r.git("rm", "-r", "pay"); r.commit("Delete") }, "gone", "gone", "gone", "gone", "gone")
+		})
+	}
+}
+
+func TestCodeThatAPartialCloneLacksIsUnknown(t *testing.T) {
+	r := newRepo(t)
+	anchors := r.pin(append(slices.Clone(refs), "main.go")...)
+	r.git("config", "uploadpack.allowFilter", "true")
+	clone := emptyRepo(t)
+	clone.git("clone", "--sparse", "--filter=blob:none", "file://"+filepath.ToSlash(r.ws.Root), ".")
+	clone.expect(anchors, "unknown", "unknown", "unknown", "unknown", "fresh")
+	clone.git("sparse-checkout", "disable")
+	clone.expect(anchors, "fresh", "fresh", "fresh", "fresh", "fresh")
+}

@@ -79,7 +79,7 @@ func (t *tree) ignored(ctx context.Context, targets []Target) []string {
 // pin corrects the target where the disk knows better: a folder without its
 // slash, or a file with one.
 func (t *tree) pin(ctx context.Context, target *Target) (fingerprint, error) {
-	s, err := t.read(target.Path)
+	s, err := t.read(ctx, target.Path)
 	switch {
 	case errors.Is(err, errIsFolder) && target.Kind >= File:
 		target.Kind = Folder

@@ -16,7 +16,7 @@ func Sieve(ctx context.Context, ws *workspace.Workspace, files []string) func(pa
 	if t, err := openTree(ctx, ws); err == nil {
 		defer t.close()
 		for _, file := range files {
-			if s, err := t.read(file); err == nil {
+			if s, err := t.readDisk(file); err == nil {
 				sources = append(sources, s)
 			}
 		}

@@ -31,6 +31,7 @@ type tree struct {
 	git     gitcmd.Runner
 	headers headers
 	head    func() string // "" before the first commit
+	sparse  func() (sparse, error)
 	digests map[string]digest
 }
 
@@ -45,12 +46,14 @@ func openTree(ctx context.Context, ws *workspace.Workspace) (*tree, error) {
 		commit, _ := git.Line(ctx, "rev-parse", "--quiet", "--verify", "HEAD")
 		return commit
 	})
-	return &tree{dir: ws.Root, root: root, git: git, headers: headers{}, head: head, digests: map[string]digest{}}, nil
+	t := &tree{dir: ws.Root, root: root, git: git, headers: headers{}, head: head, digests: map[string]digest{}}
+	t.sparse = sync.OnceValues(func() (sparse, error) { return t.listSparse(ctx) })
+	return t, nil
 }
 
 func (t *tree) close() { _ = t.root.Close() }
 
-func (t *tree) read(name string) (*source, error) {
+func (t *tree) readDisk(name string) (*source, error) {
 	local := filepath.FromSlash(name)
 	info, err := t.root.Stat(local)
 	switch {
@@ -79,34 +82,37 @@ func (t *tree) files(ctx context.Context, dir string) ([]string, error) {
 	return slices.Compact(names), err
 }
 
-// digest is that of a regular file. Links are left out, as in history.
-func (t *tree) digest(name string) (digest, bool) {
-	if d, ok := t.digests[name]; ok {
-		return d, true
-	}
-	if info, err := t.root.Lstat(filepath.FromSlash(name)); err != nil || !info.Mode().IsRegular() {
-		return digest{}, false
-	}
-	s, err := t.read(name)
-	if err != nil {
-		return digest{}, false
-	}
-	t.digests[name] = digestOf(s.dense)
-	return t.digests[name], true
+// digestAll adds the regular files among names to t.digests. Links are left out, as in history.
+func (t *tree) digestAll(ctx context.Context, names []string) error {
+	unread := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		if _, known := t.digests[name]; known {
+			return true
+		}
+		info, err := t.root.Lstat(filepath.FromSlash(name))
+		return err == nil && !info.Mode().IsRegular()
+	})
+	return t.readAll(ctx, unread, func(name string, s *source, failure error) error {
+		if failure == nil {
+			t.digests[name] = digestOf(s.dense)
+		} else if errors.Is(failure, errUnfetched) {
+			return failure
+		}
+		return nil
+	})
 }
 
 // folder fingerprints the files under dir. Its size is 0 when there are none.
 func (t *tree) folder(ctx context.Context, dir string) (fingerprint, error) {
 	names, err := t.files(ctx, dir)
+	if err == nil {
+		err = t.digestAll(ctx, names)
+	}
 	if err != nil {
 		return fingerprint{}, err
 	}
 	var members []digest
 	for _, name := range names {
-		if ctx.Err() != nil {
-			return fingerprint{}, ctx.Err()
-		}
-		if d, ok := t.digest(name); ok {
+		if d, ok := t.digests[name]; ok {
 			members = append(members, d)
 		}
 	}

@@ -3,13 +3,14 @@ package anchor
 // State is what became of an anchor's code.
 type State string
 
-// The five states.
+// The states.
 const (
 	Fresh    State = "fresh"
 	Moved    State = "moved"    // the same code, at other lines or in another file
 	Changed  State = "changed"  // other code is in its place
 	Gone     State = "gone"     // nothing is in its place
 	Unmerged State = "unmerged" // this branch does not have the code yet
+	Unknown  State = "unknown"  // the code could not be looked at
 )
 
 // Stale reports whether the state puts the page in doubt.
