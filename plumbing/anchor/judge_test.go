@@ -395,3 +395,48 @@ func TestCodeThatAPartialCloneLacksIsUnknown(t *testing.T) {
 	clone.git("sparse-checkout", "disable")
 	clone.expect(anchors, "fresh", "fresh", "fresh", "fresh", "fresh")
 }
+
+func TestExplainLooksThroughMergesAndCountsTheRest(t *testing.T) {
+	r := newRepo(t)
+	anchors := r.pin(refs[:2]...)
+	blames := func(want string, more int) {
+		t.Helper()
+		for _, v := range r.expect(anchors, "changed", "changed") {
+			var subjects []string
+			for _, c := range v.Commits {
+				subjects = append(subjects, c.Subject)
+			}
+			if slices.Sort(subjects); strings.Join(subjects, " ") != want || v.MoreCommits != more || v.Uncounted {
+				t.Fatalf("got %+v, want %s and %d more", v, want, more)
+			}
+		}
+	}
+	merge := func(theirs, ours, result string) {
+		r.git("switch", "-C", "side")
+		r.write(file, theirs)
+		r.commit("Theirs")
+		r.git("switch", "main")
+		r.write(file, ours)
+		r.commit("Ours")
+		r.git("merge", "--no-commit", "--strategy=ours", "side")
+		r.write(file, result)
+		r.commit("Merge")
+	}
+	merge(edited, billing+"// a\n", edited+"// a\n")
+	blames("Theirs", 0)
+	r.write(file, billing)
+	r.commit("Revert")
+	merge(billing+"// a\n", billing+"// b\n", edited)
+	blames("Merge", 0)
+	r.write(file, billing)
+	r.commit("Revert")
+	merge(edited, strings.Replace(billing, "30", "60", 1), strings.Replace(edited, "30", "60", 1))
+	blames("Ours Theirs", 0)
+	r.write(file, billing)
+	r.commit("Revert")
+	for _, days := range strings.Fields("1 2 3 4 5 6 7 8") {
+		r.write(file, strings.Replace(billing, "14", days, 1))
+		r.commit(days)
+	}
+	blames("1 5 6 7 8", 3)
+}

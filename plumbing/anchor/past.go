@@ -30,7 +30,7 @@ type past struct {
 // step is a commit that touched an anchor's path.
 type step struct {
 	Commit
-	parent string
+	parents []string // the nearest that touched it too
 }
 
 // version is what one commit has for an anchor. The zero value is nothing.
@@ -58,10 +58,10 @@ func (p *past) consult(ctx context.Context, tr *trial, explain bool) {
 	}
 	commits := []string{p.head()}
 	for _, s := range steps {
-		commits = append(commits, s.Hash, s.parent)
+		commits = append(append(commits, s.Hash), s.parents...)
 	}
 	slices.Sort(commits)
-	versions, err := p.versions(ctx, tr, paths, slices.DeleteFunc(slices.Compact(commits), func(c string) bool { return c == "" }))
+	versions, err := p.versions(ctx, tr, paths, slices.Compact(commits))
 	if err != nil {
 		return
 	}
@@ -76,25 +76,37 @@ func (p *past) consult(ctx context.Context, tr *trial, explain bool) {
 	if explain {
 		tr.verdict.Uncommitted = versions[p.head()].same
 		if !tr.verdict.Uncommitted && (occurred || base != "") {
-			tr.verdict.Commits = culprits(steps, versions)
+			tr.verdict.blame(steps, versions)
 		}
 	}
 }
 
-// culprits names the latest commits that changed the code, and the one that first did.
-func culprits(steps []step, versions map[string]version) []Commit {
-	var commits []Commit
+// blame names the latest commits that changed the code since it was last
+// intact, and the first. A merge is named only if no other commit did it.
+func (v *Verdict) blame(steps []step, versions map[string]version) {
+	var commits, merges []Commit
+	intact := map[string]bool{} // the code was as pinned there, or later
 	for _, s := range steps {
-		before, after := versions[s.parent], versions[s.Hash]
-		if before == after || after.same || s.parent == "" {
-			continue
+		changed := slices.ContainsFunc(s.parents, func(parent string) bool { return versions[parent] != versions[s.Hash] })
+		switch {
+		case intact[s.Hash] || versions[s.Hash].same:
+			for _, parent := range s.parents {
+				intact[parent] = true
+			}
+		case changed && len(s.parents) > 1:
+			merges = append(merges, s.Commit)
+		case changed:
+			commits = append(commits, s.Commit)
 		}
-		if before.same {
-			return append(commits[:min(len(commits), commitsNamed-1)], s.Commit)
-		}
-		commits = append(commits, s.Commit)
 	}
-	return commits[:min(len(commits), commitsNamed)]
+	if len(commits) == 0 {
+		commits = merges[max(len(merges)-1, 0):]
+	}
+	v.MoreCommits = max(len(commits)-commitsNamed, 0)
+	if v.Commits = commits; v.MoreCommits > 0 {
+		v.Commits = append(commits[:commitsNamed-1], commits[len(commits)-1])
+	}
+	v.Uncounted = len(steps) == commitsExamined && len(intact) == 0
 }
 
 // commitsPresent tells which of the pinned commits this clone has.
@@ -127,7 +139,7 @@ func (p *past) base(ctx context.Context, commit string) string {
 
 // log lists the commits after base that touched the paths, newest first.
 func (p *past) log(ctx context.Context, base string, paths []string) ([]step, error) {
-	args := []string{"rev-list", "--topo-order", "--max-count=" + strconv.Itoa(commitsExamined), "--format=%P%x00%an%x00%as%x00%s", "HEAD"}
+	args := []string{"rev-list", "--topo-order", "--parents", "--max-count=" + strconv.Itoa(commitsExamined), "--format=%an%x00%as%x00%s", "HEAD"}
 	if base != "" {
 		args = append(args, "^"+base)
 	}
@@ -142,11 +154,10 @@ func (p *past) log(ctx context.Context, base string, paths []string) ([]step, er
 	}
 	var steps []step
 	for lines := strings.Split(string(out), "\n"); len(lines) >= 2; lines = lines[2:] {
-		if fields := strings.Split(lines[1], "\x00"); len(fields) == 4 {
-			parent, _, _ := strings.Cut(fields[0], " ")
+		hashes, fields := strings.Fields(lines[0]), strings.Split(lines[1], "\x00")
+		if len(hashes) >= 2 && len(fields) == 3 {
 			steps = append(steps, step{
-				parent: parent,
-				Hash:   strings.TrimPrefix(lines[0], "commit "), Author: hidden.Remove(fields[1]), Date: fields[2], Subject: hidden.Remove(fields[3]),
+				Hash: hashes[1], parents: hashes[2:], Author: hidden.Remove(fields[0]), Date: fields[1], Subject: hidden.Remove(fields[2]),
 			})
 		}
 	}

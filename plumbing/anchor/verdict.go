@@ -25,8 +25,10 @@ type Verdict struct {
 	Cause string `json:"cause,omitempty"` // why the code was not found
 
 	// Set by [Explain], for a stale anchor.
-	Commits     []Commit `json:"commits"`               // those that changed the code, newest first
-	Uncommitted bool     `json:"uncommitted,omitempty"` // HEAD still has the pinned code
+	Commits     []Commit `json:"commits"`                // those that changed the code, newest first
+	MoreCommits int      `json:"more_commits,omitempty"` // left out of Commits
+	Uncounted   bool     `json:"uncounted,omitempty"`    // there may be more still, too far back to examine
+	Uncommitted bool     `json:"uncommitted,omitempty"`  // HEAD still has the pinned code
 }
 
 // Commit is a commit of the host repository.

@@ -59,6 +59,11 @@ func staleLines(verdicts []anchor.Verdict) []string {
 		for _, c := range v.Commits {
 			lines = append(lines, fmt.Sprintf("    %.8s  %s  %s — %s", c.Hash, c.Date, markdown.Shorten(c.Author, 40), markdown.Shorten(c.Subject, 80)))
 		}
+		if v.Uncounted {
+			lines = append(lines, fmt.Sprintf("    and %d more commit(s), and any older ones, which were not examined", v.MoreCommits))
+		} else if v.MoreCommits > 0 {
+			lines = append(lines, fmt.Sprintf("    and %d more commit(s)", v.MoreCommits))
+		}
 	}
 	if count > anchorsNamed {
 		lines = append(lines, fmt.Sprintf("  and %d more anchor(s)", count-anchorsNamed))
