@@ -79,10 +79,10 @@ type shownPage struct {
 	Backlinks    []page.Ref       `json:"backlinks"`
 	Code         []page.Anchor    `json:"code"`
 	Anchors      []anchor.Verdict `json:"anchors"`
-	Stale        bool             `json:"stale"`
-	Drifted      bool             `json:"drifted"`
-	Unchecked    []string         `json:"unchecked"`
-	Body         string           `json:"body"`
+	anchor.Marks
+	Drifted   bool     `json:"drifted"`
+	Unchecked []string `json:"unchecked"`
+	Body      string   `json:"body"`
 }
 
 func shownPageOf(r *reading.Reading) shownPage {
@@ -90,14 +90,11 @@ func shownPageOf(r *reading.Reading) shownPage {
 	shown := shownPage{
 		Ref: p.Ref, Path: p.Path(), Summary: p.Abstract(), Tags: p.Tags, Author: p.Author, Agent: p.Agent, Committer: r.Committer,
 		Created: p.Created, Updated: p.Updated, Sources: p.Sources, Related: p.Related, Supersedes: p.Supersedes,
-		SupersededBy: r.Successors, Backlinks: r.Backlinks, Code: p.Code, Anchors: r.Anchors,
+		SupersededBy: r.Successors, Backlinks: r.Backlinks, Code: p.Code, Anchors: r.Anchors, Marks: anchor.MarksOf(r.Anchors),
 		Drifted: r.Drift != nil, Unchecked: r.Unchecked, Body: r.Text,
 	}
 	if r.Commit != nil {
 		shown.Commit = r.Commit.Hash
-	}
-	for _, verdict := range r.Anchors {
-		shown.Stale = shown.Stale || verdict.State.Stale()
 	}
 	return shown
 }

@@ -140,3 +140,37 @@ func TestWhyGivesTheClosestPageFirst(t *testing.T) {
 	testkit.Contains(t, dev.Ctx("why", "nothing.go"), "No page", "no such path")
 	testkit.Contains(t, dev.Fails(2, "why", "../x.go"), "outside the repository")
 }
+
+func TestAPageFromAnUnmergedBranchSaysSoEverywhere(t *testing.T) {
+	_, dev, agent := anchoredMember(t)
+	dev.Git("switch", "-c", "overrides")
+	dev.WriteFile("billing/overrides.go", "package billing // Overrides per customer.\n")
+	dev.Commit("Add overrides")
+	anchorPage(agent, "refunds", anchoredFile+"#Refund")
+	anchorPage(agent, "true-anyway", "README.md")
+	dev.Git("switch", "-")
+	dev.Ctx("verify", "true-anyway")
+	testkit.Lacks(t, dev.Ctx("show", "true-anyway"), "unmerged")
+	everywhere := func(session string) []string {
+		hook := func(fields string) string {
+			return dev.WithInput(fmt.Sprintf(`{"session_id":%q,"cwd":%q,%s}`, session, dev.Dir, fields)).Ctx("capture", "turn")
+		}
+		return []string{
+			agent.Call("ctx_read", testkit.Args{"slug": "refunds"}), agent.Call("ctx_search", testkit.Args{"query": "refunds"}),
+			agent.Call("ctx_why", testkit.Args{"path": anchoredFile}), agent.Read("ctx://index"), agent.Read("ctx://search?q=refunds"),
+			dev.Ctx("show", "refunds", "--json"), dev.Ctx("why", anchoredFile, "--json"), hook(`"hook_event_name":"SessionStart"`),
+			hook(fmt.Sprintf(`"hook_event_name":"PostToolUse","tool_name":"Read","tool_input":{"file_path":%q}`, dev.Path(anchoredFile))),
+		}
+	}
+	for _, text := range everywhere("before") {
+		testkit.Contains(t, text, "refunds", "unmerged")
+	}
+	testkit.Contains(t, dev.Ctx("show", "refunds"), `the branch "overrides"`)
+	dev.Ctx("stale", "--check")
+	dev.Git("merge", "--squash", "overrides")
+	dev.Commit("Add overrides")
+	for _, text := range everywhere("after") {
+		testkit.Contains(t, text, "refunds")
+		testkit.Lacks(t, text, "unmerged")
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"gitctx/plumbing/anchor"
 	"gitctx/plumbing/catalog"
 	"gitctx/plumbing/codelink"
 	"gitctx/plumbing/page"
@@ -19,7 +20,7 @@ const (
 // row is a page in a list.
 type row struct {
 	catalog.Entry
-	Stale bool
+	anchor.Marks
 }
 
 func (s *server) rows(ctx context.Context, entries []catalog.Entry) []row {

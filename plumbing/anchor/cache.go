@@ -14,7 +14,6 @@ import (
 
 	"gitctx/plumbing/cachefile"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/workspace"
 	"gitctx/plumbing/worktree"
 )
 
@@ -22,7 +21,7 @@ import (
 const cacheLimit = 10_000
 
 // cacheLayout changes with the form or the meaning of a record.
-const cacheLayout = "2"
+const cacheLayout = "3"
 
 // cache keeps each verdict with the state of what it was drawn from: the
 // anchor's files, HEAD if history was asked, and every uncommitted change if
@@ -35,22 +34,26 @@ type cache struct {
 	records map[string]string
 	stamps  map[string]string
 	edits   func() string
-	present func() map[string]bool // the pinned commits that this clone has
+	origins lineage
 }
 
 type record struct {
 	Verdict
-	Origin    string // the path that the anchor names, if the code left it
-	Roaming   bool   // any edit can change it
-	Orphan    bool   // a fetch of the pinned commit can change it
-	Explained bool   // it names the commits that made it stale
-	Basis     string // the state that it was drawn from
+	Origin    string   // the path that the anchor names, if the code left it
+	Roaming   bool     // any edit can change it
+	Standing  standing // of the pinned commit, which bears on code that is not in its place
+	Explained bool     // it names the commits that made it stale
+	Basis     string   // the state that it was drawn from
+}
+
+func (r record) inPlace() bool {
+	return !r.Roaming && (r.State == Fresh || r.State == Moved && r.Origin == "")
 }
 
 // Most verdicts are no more than a state and a place. Those are stored as plain
 // fields, since `stale` reads thousands and JSON would take a fifth of its time.
 func (r record) encode() string {
-	if !r.Roaming && (r.State == Fresh || r.State == Moved && r.Origin == "") {
+	if r.inPlace() {
 		return fmt.Sprintf("%s\t%d\t%d\t%s\t%s\n", r.State, r.Start, r.End, r.Basis, r.Path)
 	}
 	data, _ := json.Marshal(r)
@@ -73,10 +76,8 @@ func decodeRecord(ref, line string) (r record, ok bool) {
 	return r, true
 }
 
-func openCache(ctx context.Context, ws *workspace.Workspace, t *tree, present func() map[string]bool) *cache {
-	// Work trees share a store, and each has its own verdicts.
-	name := fmt.Sprintf("verdicts-%x", digestOf([]byte(ws.Root)))
-	c := &cache{tree: t, present: present, path: ws.CachePath(name), opened: time.Now(), records: map[string]string{}, stamps: map[string]string{}}
+func openCache(ctx context.Context, path string, t *tree, origins lineage) *cache {
+	c := &cache{tree: t, origins: origins, path: path, opened: time.Now(), records: map[string]string{}, stamps: map[string]string{}}
 	c.edits = sync.OnceValue(func() string { return c.stampEdits(ctx) })
 	lines, _ := cachefile.Read(c.path, cacheLayout)
 	for line := range strings.Lines(lines) {
@@ -96,11 +97,11 @@ func (c *cache) get(a page.Anchor, explained bool) (Verdict, bool) {
 	if !ok || explained && r.State.Stale() && !r.Explained {
 		return Verdict{}, false
 	}
-	return r.Verdict, r.Basis == c.basis(r) && (!r.Orphan || !c.present()[a.Commit])
+	return r.Verdict, r.Basis == c.basis(r) && (r.inPlace() || r.Standing == c.origins[a.Commit].Standing)
 }
 
 func (c *cache) put(a page.Anchor, tr *trial, explained bool) {
-	r := record{Verdict: tr.verdict, Orphan: tr.orphan, Explained: explained && tr.verdict.State.Stale()}
+	r := record{Verdict: tr.verdict, Standing: tr.standing, Explained: explained && tr.verdict.State.Stale()}
 	// Only git can tell whether a file outside a sparse checkout has changed.
 	r.Roaming = tr.roaming && (r.State != Moved || tr.target.Kind == Folder) || c.stamp(r.Path) == absent
 	if tr.target.Path != r.Path {

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/workspace"
@@ -30,15 +29,15 @@ func Explain(ctx context.Context, ws *workspace.Workspace, anchors []page.Anchor
 
 // trial is one anchor while it is being judged.
 type trial struct {
-	target  Target
-	print   fingerprint
-	pinned  bool
-	commit  string // "" unless it has the shape of a commit
-	verdict Verdict
-	hasFile bool // the file that it names exists
-	roaming bool // the code may be in any file, so any edit can change the verdict
-	orphan  bool // the pinned commit is not here, so a fetch can change the verdict
-	decided bool
+	target   Target
+	print    fingerprint
+	pinned   bool
+	commit   string // "" unless it has the shape of a commit
+	standing standing
+	verdict  Verdict
+	hasFile  bool // the file that it names exists
+	roaming  bool // the code may be in any file, so any edit can change the verdict
+	decided  bool
 }
 
 func newTrial(a page.Anchor) *trial {
@@ -56,8 +55,10 @@ func newTrial(a page.Anchor) *trial {
 	return tr
 }
 
+const shortestHash = 7
+
 func isObjectName(text string) bool {
-	return len(text) >= 7 && len(text) <= 64 && strings.Trim(text, "0123456789abcdef") == ""
+	return len(text) >= shortestHash && len(text) <= 64 && strings.Trim(text, "0123456789abcdef") == ""
 }
 
 func judge(ctx context.Context, ws *workspace.Workspace, anchors []page.Anchor, explain bool) ([]Verdict, error) {
@@ -69,23 +70,29 @@ func judge(ctx context.Context, ws *workspace.Workspace, anchors []page.Anchor, 
 		return nil, err
 	}
 	defer t.close()
-	present := sync.OnceValue(func() map[string]bool { return t.commitsPresent(ctx, anchors) })
-	cache := openCache(ctx, ws, t, present)
+	origins, err := t.trace(ctx, cachePath(ws, "lineage"), anchors)
+	if err != nil {
+		return nil, err
+	}
+	cache := openCache(ctx, cachePath(ws, "verdicts"), t, origins)
 	verdicts, trials := make([]Verdict, len(anchors)), map[page.Anchor]*trial{}
 	for i, a := range anchors {
 		var known bool
 		if verdicts[i], known = cache.get(a, explain); !known {
 			trials[a] = newTrial(a)
+			trials[a].standing = origins[a.Commit].Standing
 		}
+		origins[a.Commit].mark(&verdicts[i])
 	}
 	if len(trials) == 0 {
 		return verdicts, nil
 	}
 	// What was decided before a deadline is kept, so that the next call gets further.
-	err = t.try(ctx, slices.Collect(maps.Values(trials)), present, explain)
+	err = t.try(ctx, slices.Collect(maps.Values(trials)), explain)
 	for i, a := range anchors {
 		if tr := trials[a]; tr != nil && tr.decided {
 			verdicts[i] = tr.verdict
+			origins[a.Commit].mark(&verdicts[i])
 			cache.put(a, tr, explain)
 		}
 	}
@@ -95,7 +102,7 @@ func judge(ctx context.Context, ws *workspace.Workspace, anchors []page.Anchor, 
 	return verdicts, nil
 }
 
-func (t *tree) try(ctx context.Context, trials []*trial, present func() map[string]bool, explain bool) error {
+func (t *tree) try(ctx context.Context, trials []*trial, explain bool) error {
 	byPath := map[string][]*trial{}
 	for _, tr := range trials {
 		if tr.verdict.Path != "" {
@@ -110,8 +117,8 @@ func (t *tree) try(ctx context.Context, trials []*trial, present func() map[stri
 	byCommit := map[string][]*trial{}
 	for _, tr := range trials {
 		if !tr.decided {
-			if tr.commit != "" && !present()[tr.commit] {
-				tr.commit, tr.orphan = "", true
+			if tr.standing == missing {
+				tr.commit = ""
 			}
 			byCommit[tr.commit] = append(byCommit[tr.commit], tr)
 		}

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"gitctx/plumbing/hidden"
-	"gitctx/plumbing/page"
 )
 
 const (
@@ -46,8 +45,11 @@ func newPast(t *tree) *past {
 // consult turns a stale verdict into Unmerged where history shows that the code
 // has not arrived, and otherwise, if asked, names the commits that changed it.
 func (p *past) consult(ctx context.Context, tr *trial, explain bool) {
-	base := p.base(ctx, tr.commit)
-	diverged := base != "" && !strings.HasPrefix(base, tr.commit)
+	base := tr.commit
+	if tr.standing != ancestor {
+		base = p.base(ctx, tr.commit)
+	}
+	diverged := base != "" && !strings.HasPrefix(base, tr.commit) && tr.standing != copied
 	if !diverged && !explain || p.head() == "" {
 		return
 	}
@@ -107,25 +109,6 @@ func (v *Verdict) blame(steps []step, versions map[string]version) {
 		v.Commits = append(commits[:commitsNamed-1], commits[len(commits)-1])
 	}
 	v.Uncounted = len(steps) == commitsExamined && len(intact) == 0
-}
-
-// commitsPresent tells which of the pinned commits this clone has.
-func (t *tree) commitsPresent(ctx context.Context, anchors []page.Anchor) map[string]bool {
-	var names strings.Builder
-	present := map[string]bool{}
-	for _, a := range anchors {
-		if _, asked := present[a.Commit]; !asked && isObjectName(a.Commit) {
-			present[a.Commit] = false
-			names.WriteString(a.Commit + " " + a.Commit + "\n")
-		}
-	}
-	out, _ := t.git.WithInput(strings.NewReader(names.String())).Line(ctx, "cat-file", "--batch-check=%(objecttype) %(rest)")
-	for line := range strings.SplitSeq(out, "\n") {
-		if name, ok := strings.CutPrefix(line, "commit "); ok {
-			present[name] = true
-		}
-	}
-	return present
 }
 
 func (p *past) base(ctx context.Context, commit string) string {

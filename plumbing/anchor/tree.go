@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 
@@ -26,13 +27,14 @@ var (
 
 // tree is the host's working tree, for the length of one operation.
 type tree struct {
-	dir     string
-	root    *os.Root
-	git     gitcmd.Runner
-	headers headers
-	head    func() string // "" before the first commit
-	sparse  func() (sparse, error)
-	digests map[string]digest
+	dir      string
+	root     *os.Root
+	git      gitcmd.Runner
+	headers  headers
+	head     func() string // "" before the first commit
+	sparse   func() (sparse, error)
+	branches func() branches
+	digests  map[string]digest
 }
 
 func openTree(ctx context.Context, ws *workspace.Workspace) (*tree, error) {
@@ -42,13 +44,29 @@ func openTree(ctx context.Context, ws *workspace.Workspace) (*tree, error) {
 	}
 	// Paths are never patterns, and a partial clone must not go to the network for a blob.
 	git := ws.Host.WithEnv("GIT_LITERAL_PATHSPECS=1", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
-	head := sync.OnceValue(func() string {
-		commit, _ := git.Line(ctx, "rev-parse", "--quiet", "--verify", "HEAD")
-		return commit
-	})
-	t := &tree{dir: ws.Root, root: root, git: git, headers: headers{}, head: head, digests: map[string]digest{}}
+	t := &tree{dir: ws.Root, root: root, git: git, headers: headers{}, digests: map[string]digest{}}
+	t.head = sync.OnceValue(func() string { return t.readHead(ctx) })
 	t.sparse = sync.OnceValues(func() (sparse, error) { return t.listSparse(ctx) })
+	t.branches = sync.OnceValue(func() branches { return t.listBranches(ctx) })
 	return t, nil
+}
+
+// readHead spares hooks a process where HEAD is a plain file that names another.
+func (t *tree) readHead(ctx context.Context) string {
+	text, _ := t.root.ReadFile(".git/HEAD")
+	if ref, ok := strings.CutPrefix(strings.TrimSpace(string(text)), "ref: "); ok {
+		text, _ = t.root.ReadFile(".git/" + ref)
+	}
+	commit := strings.TrimSpace(string(text))
+	if !isObjectName(commit) {
+		commit, _ = t.git.Line(ctx, "rev-parse", "--quiet", "--verify", "HEAD")
+	}
+	return commit
+}
+
+// cachePath names a cache of this work tree. Several share a store.
+func cachePath(ws *workspace.Workspace, name string) string {
+	return ws.CachePath(fmt.Sprintf("%s-%x", name, digestOf([]byte(ws.Root))))
 }
 
 func (t *tree) close() { _ = t.root.Close() }

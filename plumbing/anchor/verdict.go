@@ -24,11 +24,29 @@ type Verdict struct {
 	Span         // zero for a file or a folder, and when the code is not there
 	Cause string `json:"cause,omitempty"` // why the code was not found
 
+	// Unmerged is set, in any state, if the page was written on a branch that is not merged here.
+	Unmerged bool   `json:"unmerged,omitempty"`
+	Branch   string `json:"branch,omitempty"` // its name, if it still has one
+
 	// Set by [Explain], for a stale anchor.
 	Commits     []Commit `json:"commits"`                // those that changed the code, newest first
 	MoreCommits int      `json:"more_commits,omitempty"` // left out of Commits
 	Uncounted   bool     `json:"uncounted,omitempty"`    // there may be more still, too far back to examine
 	Uncommitted bool     `json:"uncommitted,omitempty"`  // HEAD still has the pinned code
+}
+
+// Marks is what the verdicts on its anchors say of a page.
+type Marks struct {
+	Stale    bool `json:"stale"`
+	Unmerged bool `json:"unmerged,omitempty"`
+}
+
+// MarksOf sums up the verdicts of one page.
+func MarksOf(verdicts []Verdict) (m Marks) {
+	for _, v := range verdicts {
+		m.Stale, m.Unmerged = m.Stale || v.State.Stale(), m.Unmerged || v.Unmerged
+	}
+	return m
 }
 
 // Commit is a commit of the host repository.

@@ -16,7 +16,7 @@ import (
 // Page is a page with a verdict on each of its anchors.
 type Page struct {
 	catalog.Entry
-	Stale   bool             `json:"stale"`
+	anchor.Marks
 	Anchors []anchor.Verdict `json:"anchors"`
 }
 
@@ -31,17 +31,15 @@ func Explain(ctx context.Context, ws *workspace.Workspace, entries []catalog.Ent
 	return judgeWith(ctx, ws, entries, anchor.Explain)
 }
 
-// Marks tells which entries are stale, for lists. A mark is not worth failing
+// Marks tells which entries are stale or unmerged, for lists. A mark is not worth failing
 // a search for, so code that cannot be judged leaves its page unmarked.
-func Marks(ctx context.Context, ws *workspace.Workspace, entries []catalog.Entry) map[page.Ref]bool {
+func Marks(ctx context.Context, ws *workspace.Workspace, entries []catalog.Entry) map[page.Ref]anchor.Marks {
 	pages, _ := Check(ctx, ws, entries)
-	stale := map[page.Ref]bool{}
+	marks := map[page.Ref]anchor.Marks{}
 	for _, p := range pages {
-		if p.Stale {
-			stale[p.Ref] = true
-		}
+		marks[p.Ref] = p.Marks
 	}
-	return stale
+	return marks
 }
 
 // Stale lists the stale pages of a catalog, explained. A superseded page is
@@ -66,7 +64,7 @@ func judgeWith(ctx context.Context, ws *workspace.Workspace, entries []catalog.E
 	for i, e := range entries {
 		n := len(codeOf(e))
 		pages[i] = Page{Entry: e, Anchors: verdicts[:n:n]}
-		pages[i].Stale = slices.ContainsFunc(pages[i].Anchors, func(v anchor.Verdict) bool { return v.State.Stale() })
+		pages[i].Marks = anchor.MarksOf(pages[i].Anchors)
 		verdicts = verdicts[n:]
 	}
 	return pages, nil

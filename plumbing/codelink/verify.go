@@ -84,7 +84,7 @@ func repin(ctx context.Context, p *project.Project, old *page.Page, dropGone boo
 				return nil, nil, err
 			}
 			// A newer commit alone is no reason to make teammates pull the page.
-			if again[0].Ref != now.Ref || again[0].Fingerprint != now.Fingerprint {
+			if again[0].Ref != now.Ref || again[0].Fingerprint != now.Fingerprint || v.Unmerged {
 				now = again[0]
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"gitctx/plumbing/anchor"
 	"gitctx/plumbing/catalog"
 	"gitctx/plumbing/codelink"
 	"gitctx/plumbing/page"
@@ -29,7 +30,8 @@ type Overview struct {
 // Listed is a page in the served index.
 type Listed struct {
 	catalog.Entry
-	Stale, New bool
+	anchor.Marks
+	New bool
 }
 
 // Index picks the most useful pages. It takes turns among those anchored to what
@@ -78,13 +80,13 @@ func Index(ctx context.Context, ws *workspace.Workspace, pages *catalog.Catalog,
 	}
 	stale := staleMarks(ctx, ws, entries)
 	for i, s := range picked {
-		overview.Pages = append(overview.Pages, Listed{Entry: entries[i], Stale: stale[s.Ref], New: isNew(s)})
+		overview.Pages = append(overview.Pages, Listed{Entry: entries[i], Marks: stale[s.Ref], New: isNew(s)})
 	}
 	return overview, nil
 }
 
 // staleMarks gives up on the marks rather than keep a list waiting for git.
-func staleMarks(ctx context.Context, ws *workspace.Workspace, entries []catalog.Entry) map[page.Ref]bool {
+func staleMarks(ctx context.Context, ws *workspace.Workspace, entries []catalog.Entry) map[page.Ref]anchor.Marks {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	return codelink.Marks(ctx, ws, entries)

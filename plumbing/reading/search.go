@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitctx/plumbing/anchor"
 	"gitctx/plumbing/catalog"
 	"gitctx/plumbing/project"
 	"gitctx/plumbing/sorting"
@@ -14,7 +15,7 @@ import (
 // Hit is a page that a search found.
 type Hit struct {
 	catalog.Hit
-	Stale bool `json:"stale"`
+	anchor.Marks
 }
 
 // Search finds pages, and marks the stale ones. With a filter and no text, it

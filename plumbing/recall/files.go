@@ -94,5 +94,5 @@ func successorOf(ctx context.Context, p *project.Project, pages *catalog.Catalog
 		return m
 	}
 	stale := codelink.Marks(ctx, p.Workspace, []catalog.Entry{entry})
-	return codelink.Match{Entry: entry, Stale: stale[entry.Ref]}
+	return codelink.Match{Entry: entry, Marks: stale[entry.Ref]}
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"gitctx/plumbing/anchor"
@@ -43,6 +44,30 @@ func Anchor(v anchor.Verdict) string {
 		line += ", by uncommitted edits"
 	}
 	return line
+}
+
+// marksText follows a page's name in a list.
+func marksText(m anchor.Marks) (text string) {
+	if m.Stale {
+		text += " [stale]"
+	}
+	if m.Unmerged {
+		text += " [from an unmerged branch]"
+	}
+	return text
+}
+
+// unmergedSentence is "" unless the page comes from a branch that is not merged here.
+func unmergedSentence(verdicts []anchor.Verdict) string {
+	i := slices.IndexFunc(verdicts, func(v anchor.Verdict) bool { return v.Unmerged })
+	if i < 0 {
+		return ""
+	}
+	branch := "a branch"
+	if name := verdicts[i].Branch; name != "" {
+		branch = fmt.Sprintf("the branch %.100q,", name)
+	}
+	return "written on " + branch + " not merged here; it may not be true of this checkout"
 }
 
 func staleLines(verdicts []anchor.Verdict) []string {

@@ -84,10 +84,7 @@ func indexMarks(l reading.Listed) (marks string) {
 	if l.New {
 		marks += " [new]"
 	}
-	if l.Stale {
-		marks += " [stale]"
-	}
-	return marks
+	return marks + marksText(l.Marks)
 }
 
 func indexFooter(overview reading.Overview, shown int) string {

@@ -151,6 +151,7 @@ func pageFacts(r *reading.Reading) []string {
 	if len(r.Successors) > 0 {
 		add("superseded by", slugList(r.Successors, 3)+" (read that instead)", 700)
 	}
+	add("unmerged", unmergedSentence(r.Anchors), 300)
 	add("summary", p.Summary, 1000)
 	if !p.Updated.IsZero() {
 		add("updated", p.Updated.Format(time.DateOnly), 100)

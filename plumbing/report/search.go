@@ -31,10 +31,7 @@ func FramedHits(hits []reading.Hit) string {
 }
 
 func hitLines(hit reading.Hit) string {
-	marks := supersededMark(hit.SupersededBy)
-	if hit.Stale {
-		marks += " [stale]"
-	}
+	marks := supersededMark(hit.SupersededBy) + marksText(hit.Marks)
 	lines := fmt.Sprintf("%s (%s)%s%s\n", hit.Slug, hit.Type, marks, dashed(hit.Summary, 300))
 	switch section := brief(hit.Section, 100); {
 	case section != "":

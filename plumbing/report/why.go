@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"gitctx/plumbing/anchor"
 	"gitctx/plumbing/codelink"
 	"gitctx/plumbing/frame"
 	"gitctx/plumbing/markdown"
@@ -53,7 +54,7 @@ func answerText(a codelink.Answer, room int) string {
 	} else if a.Stale {
 		text += " [stale: its code has changed]"
 	}
-	text += "\n"
+	text += marksText(anchor.Marks{Unmerged: a.Unmerged}) + "\n"
 	const shortest = 40
 	add := func(label, value string, limit int) {
 		if value != "" && limit >= shortest {
