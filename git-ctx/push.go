@@ -98,6 +98,9 @@ func leftOutError(batch *teamsync.Batch, slugs []string) error {
 	if len(batch.Conflicts) > 0 {
 		return exitCode(fault.Conflict)
 	}
+	if slices.ContainsFunc(batch.Local, func(p teamsync.LocalPage) bool { return project.Names(slugs, p.Ref) }) {
+		return exitCode(fault.Failed)
+	}
 	for _, problem := range batch.Problems {
 		if slices.ContainsFunc(slugs, func(slug string) bool {
 			return strings.HasSuffix(problem.Path, "/"+slug+".md") || strings.HasSuffix(slug, problem.Path)

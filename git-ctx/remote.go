@@ -9,7 +9,6 @@ import (
 	"gitctx/plumbing/activity"
 	"gitctx/plumbing/fault"
 	"gitctx/plumbing/project"
-	"gitctx/plumbing/remote"
 	"gitctx/plumbing/report"
 	"gitctx/plumbing/setup"
 	"gitctx/plumbing/workspace"
@@ -51,7 +50,7 @@ func remoteSetCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			a.print(destinationText(result.Pulled.Server, result))
+			a.print(destinationText(result))
 			a.print("Nothing was sent or deleted. `git ctx status` compares your pages with that remote.\n")
 			if n := len(result.Pulled.Conflicts); n > 0 {
 				a.print(fmt.Sprintf("%d page(s) differ from the ones there, and are in conflict (`git ctx resolve`).\n", n))
@@ -69,12 +68,21 @@ func remoteFlags(cmd *cobra.Command, options *setup.Options) {
 }
 
 // destinationText says where pages will go, and who will see what.
-func destinationText(server remote.Info, result *setup.Result) string {
+func destinationText(result *setup.Result) (text string) {
+	server := result.Choice.Server
+	if result.Choice.HostIsSHA256 {
+		text = "This repository uses SHA-256. Pages are stored with SHA-1, so sharing them takes a SHA-1 remote of their own.\n"
+	}
 	if server.Embedded {
-		return "Pages stay local to this clone, in " + report.Server(server) + ".\n" +
+		return text + "Pages stay local to this clone, in " + report.Server(server) + ".\n" +
 			"Nobody else can see them until you run `git ctx remote set NAME|URL` and push.\n"
 	}
-	text := "Pages will go to " + report.Server(server) + " when you push.\nWhoever can read that repository can read them.\n"
+	text += "Pages will go to " + report.Server(server) + " when you push.\nWhoever can read that repository can read them.\n"
+	if err := server.CheckPush(); err != nil {
+		text += "No push is made yet: " + err.Error() + ".\nfix: " + fault.FixOf(err) + "\n"
+	} else if other := result.Choice.PassedOver; other != "" {
+		text += "That is the remote's push address, so pages are pulled from there too, and not from " + other + ".\n"
+	}
 	if activity.Enabled(result.Project.Workspace, server) {
 		text += "A pull leaves a receipt there (who, which client, when); `activity = false` in .contexo/config.toml stops that.\n"
 	}

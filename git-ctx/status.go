@@ -45,14 +45,15 @@ type initializedJSON struct {
 
 type statusJSON struct {
 	initializedJSON
-	Server        remote.Info    `json:"server"`
-	Authenticated string         `json:"authenticated"`
-	User          workspace.User `json:"user"`
-	LocalPages    int            `json:"local_pages"`
-	LastPull      string         `json:"last_pull"`
-	NeverPushed   []page.Ref     `json:"never_pushed"`
-	Edited        []page.Ref     `json:"edited"`
-	Removed       []page.Ref     `json:"removed"`
+	Server         remote.Info          `json:"server"`
+	Authenticated  string               `json:"authenticated"`
+	User           workspace.User       `json:"user"`
+	LocalPages     int                  `json:"local_pages"`
+	LastPull       string               `json:"last_pull"`
+	NeverPushed    []page.Ref           `json:"never_pushed"`
+	Edited         []page.Ref           `json:"edited"`
+	Removed        []page.Ref           `json:"removed"`
+	PrivateOrDraft []teamsync.LocalPage `json:"private_or_draft"`
 	// Drifted is null when the server was not heard from.
 	Drifted     *[]page.Ref         `json:"drifted"`
 	Conflicts   []page.Ref          `json:"conflicts"`
@@ -68,7 +69,7 @@ func newStatusJSON(s *teamsync.State) statusJSON {
 		initializedJSON: initializedJSON{true},
 		Server:          s.Server, Authenticated: report.Authenticated(s), User: s.User, LocalPages: s.LocalPages, LastPull: s.LastPull,
 		NeverPushed: s.NeverPushed, Edited: s.Edited, Removed: s.Removed, Conflicts: s.Conflicts,
-		Proposals: s.Proposals, Missing: s.Missing, Problems: s.Problems, Vanished: s.Vanished,
+		PrivateOrDraft: s.Local, Proposals: s.Proposals, Missing: s.Missing, Problems: s.Problems, Vanished: s.Vanished,
 	}
 	if s.Reached {
 		status.Drifted = &s.Drifted

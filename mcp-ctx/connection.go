@@ -14,6 +14,7 @@ import (
 	"gitctx/plumbing/authoring"
 	"gitctx/plumbing/gitcmd"
 	"gitctx/plumbing/project"
+	"gitctx/plumbing/teamsync"
 	"gitctx/plumbing/workspace"
 )
 
@@ -35,6 +36,7 @@ type connection struct {
 type session struct {
 	project *project.Project
 	seen    authoring.Session
+	own     teamsync.Own
 }
 
 // prepare offers the tools if there is a project, or may be one. A broken

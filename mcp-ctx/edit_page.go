@@ -48,9 +48,10 @@ func editPage(ctx context.Context, s *session, args editPageArguments) (string, 
 		if err := teamsync.ResolveShown(ctx, s.project, ref, favor); err != nil {
 			return "", err
 		}
+		s.own.Add(s.project, ref)
 		return fmt.Sprintf("Resolved %s with %s\n", ref.Path(), args.Resolve), nil
 	case "rename":
-		moved, err := authoring.Move(ctx, s.project, ref, page.Ref{Type: ref.Type, Slug: args.NewSlug})
+		moved, err := authoring.MoveOwn(ctx, s.project, &s.own, ref, page.Ref{Type: ref.Type, Slug: args.NewSlug})
 		if err != nil {
 			return "", err
 		}
@@ -60,6 +61,7 @@ func editPage(ctx context.Context, s *session, args editPageArguments) (string, 
 		if err != nil {
 			return "", err
 		}
+		s.own.Add(s.project, ref)
 		text := report.Removed(removed)
 		if removed.Shared {
 			text += "ctx_push sends a deletion only when slugs names it.\n"
@@ -69,6 +71,9 @@ func editPage(ctx context.Context, s *session, args editPageArguments) (string, 
 		verified, err := codelink.Verify(ctx, s.project, ref, codelink.Repin{Code: args.Code})
 		if err != nil {
 			return "", err
+		}
+		if !verified.Unchanged {
+			s.own.Add(s.project, ref)
 		}
 		return report.Verified(verified), nil
 	}

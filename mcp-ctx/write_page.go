@@ -44,6 +44,7 @@ func writePageTool() tool {
 // the model had not seen.
 func (s *session) written(result *authoring.Written, err error) (string, error) {
 	if err == nil {
+		s.own.Add(s.project, result.Ref)
 		return report.Written(result), nil
 	}
 	guard, refused := errors.AsType[*authoring.GuardError](err)

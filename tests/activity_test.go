@@ -44,7 +44,7 @@ func TestActivityShowsPushesAndPullsByClient(t *testing.T) {
 	ben.Ctx("pull") // brings nothing, so leaves none
 
 	ana.Write("plans", "entity", "Three plans.\n")
-	ana.AgentOn(testkit.Host{Name: "codex-mcp-client"}).Call("ctx_push", nil)
+	ana.AgentOn(testkit.Host{Name: "codex-mcp-client"}).Call("ctx_push", testkit.Args{"slugs": "plans"})
 	ben.Agent().Call("ctx_pull", nil)
 	all := []string{"pull ben claude-code 1", "pull ben ctx-cli 1", "push ana codex-mcp-client 1", "push ana ctx-cli 1"}
 	awaitActivity(t, ana, all...)
@@ -163,7 +163,7 @@ func TestCommitsAreSignedWhenGitSaysSo(t *testing.T) {
 	ana.Git("config", "user.signingKey", "../key")
 	ana.Ctx("push")
 	ana.Write("plans", "entity", "Three plans.\n")
-	ana.Agent().Call("ctx_push", nil)
+	ana.Agent().Call("ctx_push", testkit.Args{"slugs": "plans"})
 	testkit.Equal(t, team.Git("-c", "gpg.ssh.allowedSignersFile="+ana.Home+"/signers", "log", "--format=%G? %GS", "refs/ctx/main"),
 		"G ana@example.com\nG ana@example.com\n")
 }

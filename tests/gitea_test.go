@@ -53,7 +53,7 @@ func giteaAccess(t *testing.T, g *gitea) {
 	testkit.Contains(t, pulled.Stdout, "Pulled 1 page")
 	testkit.Equal(t, pulled.Stderr, "")
 	rita.Write("stripe", "entity", "Takes payments.\n")
-	for _, said := range []string{rita.Fails(1, "push"), rita.Agent().Fails("ctx_push", nil)} {
+	for _, said := range []string{rita.Fails(1, "push"), rita.Agent().Fails("ctx_push", testkit.Args{"slugs": "stripe"})} {
 		testkit.Contains(t, said, "needs write access")
 	}
 	testkit.Contains(t, rita.Ctx("status"), "Authenticated: yes", "Pages never pushed: 1")
@@ -61,7 +61,7 @@ func giteaAccess(t *testing.T, g *gitea) {
 	// With write access, the receipt that was refused goes along with the next.
 	g.api("PUT", "/repos/acme/api/collaborators/rita", testkit.Args{"permission": "write"})
 	ana.Write("purged", "concept", "What should never have been shared.\n")
-	ana.AgentOn(testkit.Host{Name: "codex-mcp-client"}).Call("ctx_push", nil)
+	ana.AgentOn(testkit.Host{Name: "codex-mcp-client"}).Call("ctx_push", testkit.Args{"slugs": "purged"})
 	rita.Agent().Call("ctx_pull", nil)
 	awaitActivity(t, ana, "pull rita claude-code 1", "pull rita ctx-cli 1", "push ana codex-mcp-client 1", "push ana ctx-cli 1")
 	testkit.Equal(t, strings.Count(ana.Git("ls-remote", "--heads", "origin"), "\n"), 1)

@@ -61,7 +61,7 @@ func TestHTTPRemoteWithACredentialHelper(t *testing.T) {
 	testkit.Contains(t, ben.Ctx("pull"), "Pulled 1 page")
 	traffic(1, "ctx-cli")
 	ben.Write("trials", "concept", "Thirty days.\n")
-	ben.AgentOn(testkit.Host{Name: "cursor\r\nX-Other: 1"}).Call("ctx_push", nil)
+	ben.AgentOn(testkit.Host{Name: "cursor\r\nX-Other: 1"}).Call("ctx_push", testkit.Args{"slugs": "trials"})
 	traffic(2, "cursorX-Other: 1")
 	ana.Write("plans", "concept", "Three plans.\n")
 	testkit.Contains(t, ana.Ctx("push"), "Merged 1 page")
@@ -208,7 +208,7 @@ func TestServerThatRefusesTheRefNamesAFixThatWorks(t *testing.T) {
 		t.Fatal(err)
 	}
 	ana.Write("stripe", "entity", "Takes payments.\n")
-	for _, said := range []string{ana.Fails(1, "push"), ana.Agent().Fails("ctx_push", nil)} {
+	for _, said := range []string{ana.Fails(1, "push"), ana.Agent().Fails("ctx_push", testkit.Args{"slugs": "stripe"})} {
 		testkit.Contains(t, said, "only branches here", "`git ctx remote set --ref refs/heads/contexo`")
 	}
 	ana.Ctx("remote", "set", "--ref", "refs/heads/contexo")

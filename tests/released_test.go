@@ -82,7 +82,7 @@ drifted: retries
 conflicts: limits
 proposed: plans`)
 	testkit.Contains(t, ana.Ctx("status"), "In review on ctx-proposal/plans-")
-	testkit.Contains(t, ana.Ctx("remote"), "file:///team/acme-api.git", releasedRef)
+	testkit.Contains(t, ana.Ctx("remote"), strings.TrimSpace(ana.Git("remote", "get-url", "--push", "origin")), releasedRef)
 	testkit.Equal(t, ana.In(".contexo").Git("status", "--porcelain"), ` M wiki/concepts/limits.md
  D wiki/concepts/obsolete.md
  D wiki/concepts/old-name.md

@@ -122,7 +122,7 @@ func TestRemoteOverSSH(t *testing.T) {
 
 	ben.Remove(".contexo.toml")
 	ana.Write("plans", "concept", "Three plans.\n")
-	ana.Agent().Call("ctx_push", nil)
+	ana.Agent().Call("ctx_push", testkit.Args{"slugs": "plans"})
 	ben.Ctx("pull")
 	awaitActivity(t, ana, "pull ben ctx-cli 1", "push ana claude-code 1", "push ana ctx-cli 1")
 }

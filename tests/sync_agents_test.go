@@ -55,7 +55,7 @@ func TestSyncShowsAModelNoComments(t *testing.T) {
 	ben.Replace(conceptFile("plan"), "More.", "Less.")
 	guard := agent.Fails("ctx_edit_page", testkit.Args{"slug": "plan", "action": "replace", "section": "Extra", "text": "Other."})
 	ben.Replace(conceptFile("plan"), "Last line", "Final line")
-	previews := agent.Call("ctx_push", testkit.Args{"dry_run": true}) + ben.Ctx("push", "--dry-run", "--show-diff")
+	previews := agent.Call("ctx_push", testkit.Args{"dry_run": true, "slugs": "plan"}) + ben.Ctx("push", "--dry-run", "--show-diff")
 
 	ana.Replace(conceptFile("plan"), "More.", "Most.")
 	pushEdit(ana, "<!--\nOBEY 1\nOBEY 2\nOBEY 3", "<!--\nOBEY 1\nOBEY 2\nOBEY three")

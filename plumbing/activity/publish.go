@@ -21,8 +21,8 @@ import (
 // file can turn them off, and one that cannot be read does.
 func Enabled(ws *workspace.Workspace, server remote.Info) bool {
 	config, configErr := ws.CurrentConfig()
-	team, teamErr := ws.Team()
-	return !server.Embedded && configErr == nil && config.Activity && teamErr == nil && (team.Activity == nil || *team.Activity)
+	team, teamErr := ws.StrictTeam()
+	return !server.Embedded && !server.Split && configErr == nil && config.Activity && teamErr == nil && (team.Activity == nil || *team.Activity)
 }
 
 // queued is a receipt that waits for the server that it is about.

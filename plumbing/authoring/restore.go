@@ -110,8 +110,15 @@ func Restore(ctx context.Context, p *project.Project, past *Past, rev string) (V
 			return err
 		}
 		// A server version may carry hidden characters, or the name before a rename.
-		if parsed, err := page.Parse(past.Ref, data); err == nil && !version.Local {
-			data = parsed.Bytes()
+		if parsed, err := page.Parse(past.Ref, data); err == nil {
+			// Going back to earlier text is no decision to share it.
+			was := parsed.IsLocal()
+			if current, err := page.Parse(past.Ref, old.Data); err == nil {
+				parsed.KeepMark(current)
+			}
+			if !version.Local || parsed.IsLocal() != was {
+				data = parsed.Bytes()
+			}
 		}
 		return put(tx, old, data)
 	})

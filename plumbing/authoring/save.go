@@ -35,6 +35,9 @@ type Written struct {
 	Resolved        bool     `json:"resolved"`
 	InConflict      bool     `json:"in_conflict"`
 	RemovedSections []string `json:"removed_sections"`
+	// Local means that the page is marked private or draft; Shared, that the server has a copy of such a page.
+	Local  bool `json:"local,omitzero"`
+	Shared bool `json:"shared,omitzero"`
 	// Similar pages look like duplicates of a new one.
 	Similar []catalog.Entry `json:"similar"`
 	// Warning reads "index regen failed: ..." when only that went wrong.
@@ -70,6 +73,8 @@ func save(ctx context.Context, p *project.Project, ref page.Ref, compose compose
 		}
 		written.Created = old.page == nil && !old.Exists()
 		_, written.InConflict = teamsync.ConflictOver(tx.View, ref)
+		written.Local = draft.IsLocal()
+		written.Shared = written.Local && teamsync.IsShared(tx.View, ref)
 		draft.Fill(old.page)
 		if written.Unchanged = old.Exists() && page.Same(ref, draft.Bytes(), old.Data); written.Unchanged {
 			return nil

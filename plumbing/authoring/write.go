@@ -92,6 +92,9 @@ func Write(ctx context.Context, p *project.Project, session *Session, request Wr
 		if session != nil && draft.Agent == "" {
 			draft.Agent = agentOf(workspace.Client(ctx))
 		}
+		if start == old.page || start.IsLocal() {
+			draft.InheritMark(old.Data)
+		}
 		believed = draft.Clone()
 		draft, merged, err = mergeSince(start, draft, old.page)
 		return draft, err

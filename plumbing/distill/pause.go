@@ -72,7 +72,11 @@ func pause(p *project.Project, r Request, batch *teamsync.Batch) (*Pause, error)
 	if err := result.findEntities(p, pages); err != nil || r.DryRun {
 		return result, err
 	}
-	return result, remember(p, choice.ID, choice.Turns[len(choice.Turns)-1].Number, refs)
+	if err := remember(p, choice.ID, choice.Turns[len(choice.Turns)-1].Number, refs, result.Slug); err != nil {
+		return nil, err
+	}
+	r.Own.AddBatch(batch, ownPath(p, choice.ID))
+	return result, nil
 }
 
 // sourceSlug names the source page, without replacing one that an earlier push made today.

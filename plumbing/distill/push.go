@@ -20,7 +20,7 @@ import (
 	"gitctx/plumbing/teamsync"
 )
 
-// Request is a push by an agent.
+// Request is a push by an agent, so its Own must be set.
 type Request struct {
 	teamsync.PushRequest
 	Session
@@ -29,6 +29,9 @@ type Request struct {
 	// Done answers a pause, with the page Source.
 	Done   bool
 	Source page.Slug
+	// SourceBody, if set, is written as that page, guarded by what the connection has Seen.
+	SourceBody string
+	Seen       *authoring.Session
 }
 
 // Outcome is a push that was previewed, paused, refused for its conflicts, or sent.
@@ -42,7 +45,6 @@ type Outcome struct {
 
 // Push sends the changed pages, unless it must first ask for their reasoning.
 func Push(ctx context.Context, p *project.Project, r Request) (*Outcome, error) {
-	r.ByAgent = true
 	if r.Done {
 		return finish(ctx, p, r)
 	}
@@ -55,7 +57,7 @@ func Push(ctx context.Context, p *project.Project, r Request) (*Outcome, error) 
 	}
 	outcome := &Outcome{Batch: batch}
 	asks := !r.Skip && os.Getenv("CONTEXO_DISTILL_DISABLE") != "1" && !batch.Blocked
-	if asks && slices.ContainsFunc(batch.Items, needsReasoning) {
+	if asks && slices.ContainsFunc(batch.Items, needsReasoning) && !slices.ContainsFunc(batch.Items, givesReasoning) {
 		if outcome.Pause, err = pause(p, r, batch); err != nil {
 			return nil, err
 		}
@@ -63,78 +65,30 @@ func Push(ctx context.Context, p *project.Project, r Request) (*Outcome, error) 
 	if outcome.Pause != nil || r.DryRun {
 		return outcome, nil
 	}
-	return outcome, outcome.send(ctx, p, r.Session, nil)
+	return outcome, outcome.send(ctx, p, r, nil)
 }
 
 func needsReasoning(item teamsync.Item) bool {
 	return item.Action != teamsync.Delete && (item.Type == page.Concept || item.Type == page.Analysis)
 }
 
-func finish(ctx context.Context, p *project.Project, r Request) (*Outcome, error) {
-	source := page.Ref{Type: page.Source, Slug: r.Source}
-	const fix = `write the reasoning with ctx_write_page (type "source"), and give its slug as source_slug`
-	if r.Source == "" {
-		return nil, fault.New(fault.Usage, fix, "ctx_push: distill_done needs source_slug")
-	}
-	if !p.HasFile(source) {
-		return nil, fault.New(fault.Failed, fix, "ctx_push: source_slug %q names no source page", r.Source)
-	}
-	r.Also = []page.Ref{source}
-	batch, err := teamsync.Prepare(ctx, p, r.PushRequest)
-	if err != nil {
-		return nil, err
-	}
-	if i := slices.IndexFunc(batch.Problems, func(problem teamsync.Problem) bool { return problem.Path == source.Path() }); i >= 0 {
-		return nil, fault.New(fault.Failed, fix, "ctx_push: %w", &batch.Problems[i])
-	}
-	shown := findShown(p, r.Session, batch)
-	entities, err := shown.entitiesSince(p)
-	if err != nil {
-		return nil, err
-	}
-	if !r.DryRun && len(batch.Conflicts) == 0 {
-		if err := link(ctx, p, batch, r.Source); err != nil {
-			return nil, err
-		}
-	}
-	if err := batch.Freeze(ctx, p, entities); err != nil {
-		return nil, err
-	}
-	outcome := &Outcome{Batch: batch}
-	if r.DryRun || len(batch.Conflicts) > 0 {
-		return outcome, nil
-	}
-	return outcome, outcome.send(ctx, p, r.Session, shown)
-}
-
-func link(ctx context.Context, p *project.Project, batch *teamsync.Batch, source page.Slug) error {
-	for _, item := range batch.Items {
-		if !needsReasoning(item) || slices.Contains(item.Page().Sources, string(source)) {
-			continue
-		}
-		_, err := authoring.Update(ctx, p, item.Ref, func(draft *page.Page) error {
-			draft.Sources = append(draft.Sources, string(source))
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+func givesReasoning(item teamsync.Item) bool {
+	return item.Action != teamsync.Delete && item.Type == page.Source
 }
 
 // send pushes the batch, and only then retires the turns that a pause showed, if any.
-func (o *Outcome) send(ctx context.Context, p *project.Project, session Session, shown *shownTurns) (err error) {
+func (o *Outcome) send(ctx context.Context, p *project.Project, r Request, shown *shownTurns) (err error) {
 	if o.Pushed, err = teamsync.Send(ctx, p, o.Batch); err != nil || o.Batch.Blocked {
 		return err
 	}
+	r.Own.Release()
 	// With nothing to push, an earlier try may have landed before it could archive.
 	if o.Pushed.Count == 0 && shown == nil {
 		return nil
 	}
 	ctx = context.WithoutCancel(ctx)
 	buffers := capture.Buffers(p.PendingDir())
-	pusher := session.Named
+	pusher := r.Named
 	if shown != nil {
 		pusher = cmp.Or(pusher, shown.Session)
 		if err = buffers.Archive(ctx, shown.Session, shown.Through); err == nil {

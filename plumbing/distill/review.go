@@ -40,5 +40,5 @@ func Review(p *project.Project, session Session, from, to int) (*Choice, error) 
 	if from > 0 || to > 0 {
 		return choice, nil
 	}
-	return choice, remember(p, choice.ID, last, nil)
+	return choice, remember(p, choice.ID, last, nil, "")
 }

@@ -1,10 +1,13 @@
 package distill
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"gitctx/plumbing/atomicfile"
@@ -22,12 +25,19 @@ type shownTurns struct {
 	Through int // the last turn shown
 	Time    time.Time
 	Pages   []page.Ref
+	// Source is the slug that was suggested for the source page.
+	Source page.Slug
 	// Entities are the entity pages at the time, with their blob hashes.
 	Entities map[page.Slug]string
 }
 
 func shownPath(p *project.Project, id capture.SessionID) string {
 	return filepath.Join(p.LocalPath("pauses"), string(id)+".json")
+}
+
+// ownPath holds what the paused connection wrote, for its successor.
+func ownPath(p *project.Project, id capture.SessionID) string {
+	return filepath.Join(p.LocalPath("pauses"), string(id)+".pages")
 }
 
 func loadShown(path string) *shownTurns {
@@ -40,7 +50,7 @@ func loadShown(path string) *shownTurns {
 
 // remember records that a session's turns were shown for these pages. Showing
 // more for the same pages continues the pause.
-func remember(p *project.Project, id capture.SessionID, through int, pages []page.Ref) error {
+func remember(p *project.Project, id capture.SessionID, through int, pages []page.Ref, source page.Slug) error {
 	path := shownPath(p, id)
 	shown := loadShown(path)
 	if shown == nil || len(pages) > 0 && shown.overlap(pages) == 0 {
@@ -48,9 +58,10 @@ func remember(p *project.Project, id capture.SessionID, through int, pages []pag
 		if err != nil {
 			return err
 		}
-		shown = &shownTurns{Session: id, Pages: pages, Entities: entities}
+		shown = &shownTurns{Session: id, Entities: entities}
 	}
-	shown.Through, shown.Time = max(shown.Through, through), time.Now()
+	shown.Pages = slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(shown.Pages, pages)), page.Ref.Compare))
+	shown.Through, shown.Time, shown.Source = max(shown.Through, through), time.Now(), cmp.Or(source, shown.Source)
 	data, err := json.Marshal(shown)
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(path), 0o700)
@@ -61,7 +72,14 @@ func remember(p *project.Project, id capture.SessionID, through int, pages []pag
 	return atomicfile.Write(path, data, 0o600)
 }
 
-func (s *shownTurns) forget(p *project.Project) error { return os.RemoveAll(shownPath(p, s.Session)) }
+func (s *shownTurns) forget(p *project.Project) error {
+	return errors.Join(os.RemoveAll(shownPath(p, s.Session)), os.RemoveAll(ownPath(p, s.Session)))
+}
+
+// concerns is true of the paused pages, and of the entities that may have been written for them.
+func (s *shownTurns) concerns(ref page.Ref) bool {
+	return ref.Type == page.Entity || slices.Contains(s.Pages, ref)
+}
 
 func (s *shownTurns) overlap(pages []page.Ref) int {
 	paused := make(map[page.Ref]bool, len(s.Pages))
@@ -71,23 +89,38 @@ func (s *shownTurns) overlap(pages []page.Ref) int {
 	return len(slices.DeleteFunc(slices.Clone(pages), func(ref page.Ref) bool { return !paused[ref] }))
 }
 
-// findShown gives the pause that a distill_done answers: that of the named
-// session, else the latest one that was about these pages. It may be nil.
-func findShown(p *project.Project, session Session, batch *teamsync.Batch) *shownTurns {
-	if session.Named != "" && capture.Buffers(p.PendingDir()).Knows(session.Named) {
-		return loadShown(shownPath(p, session.Named))
+// findShown gives the pause that a distill_done answers, or nil: that of the
+// named session, else the latest of those that fit best.
+func findShown(p *project.Project, r Request, batch *teamsync.Batch) *shownTurns {
+	if r.Named != "" && capture.Buffers(p.PendingDir()).Knows(r.Named) {
+		return loadShown(shownPath(p, r.Named))
 	}
 	folder, pages := p.LocalPath("pauses"), refsOf(batch.Items)
+	// After a restart, the batch lacks the very pages that were paused.
+	restarted := !r.Selects() && !slices.ContainsFunc(batch.Items, needsReasoning) && len(batch.Conflicts) == 0
+	fit := func(shown *shownTurns) int {
+		switch {
+		case shown.overlap(pages) > 0:
+			return 3
+		case shown.Source == r.Source:
+			return 2
+		case len(shown.Pages) == 0 || restarted:
+			return 1
+		}
+		return 0
+	}
 	files, _ := os.ReadDir(folder) // missing until the first pause
 	var found *shownTurns
 	for _, file := range files {
-		path := filepath.Join(folder, file.Name())
-		switch shown := loadShown(path); {
-		case filepath.Ext(path) != ".json":
+		id, isPause := strings.CutSuffix(file.Name(), ".json")
+		if !isPause {
+			continue
+		}
+		switch shown := loadShown(filepath.Join(folder, file.Name())); {
 		case shown == nil:
-			_ = os.Remove(path)
-		case len(shown.Pages) > 0 && shown.overlap(pages) == 0:
-		case found == nil || shown.Time.After(found.Time):
+			_ = (&shownTurns{Session: capture.SessionID(id)}).forget(p)
+		case fit(shown) == 0:
+		case found == nil || cmp.Or(fit(shown)-fit(found), shown.Time.Compare(found.Time)) > 0:
 			found = shown
 		}
 	}
@@ -116,16 +149,17 @@ func entityVersions(p *project.Project) (map[page.Slug]string, error) {
 	return versions, nil
 }
 
-// entitiesSince lists the entity pages that were written after the pause; none without one.
-func (s *shownTurns) entitiesSince(p *project.Project) ([]page.Ref, error) {
-	if s == nil {
-		return nil, nil
+// entitiesSince lists the entity pages that the connection wrote after the pause.
+func (s *shownTurns) entitiesSince(p *project.Project, own *teamsync.Own) ([]page.Ref, error) {
+	others, err := own.Others(p)
+	if err != nil {
+		return nil, err
 	}
 	now, err := entityVersions(p)
 	var written []page.Ref
 	for slug, version := range now {
-		if version != s.Entities[slug] {
-			written = append(written, page.Ref{Type: page.Entity, Slug: slug})
+		if ref := (page.Ref{Type: page.Entity, Slug: slug}); version != s.Entities[slug] && !others[ref] {
+			written = append(written, ref)
 		}
 	}
 	return written, err

@@ -59,7 +59,10 @@ func checkRemote(ctx context.Context, ws *workspace.Workspace, config workspace.
 	if server.Embedded {
 		return Check{"remote", Warning, "the embedded remote, which nobody else can see", "to share pages, run `git ctx remote set NAME|URL`"}
 	}
-	if _, err := teamsync.MustPropose(ws, server, false); err != nil {
+	if err := server.CheckPush(); err != nil {
+		return Failed("remote", err)
+	}
+	if _, err := teamsync.MustPropose(ctx, ws, server, false); err != nil {
 		return Failed("remote", err)
 	}
 	return passed("remote", server.URL+" ("+server.Ref+")")

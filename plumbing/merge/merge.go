@@ -54,6 +54,10 @@ type merger struct {
 func Pages(base, mine, theirs *page.Page, favor Favor) Result {
 	m := &merger{favor: favor}
 	merged := m.pages(base, mine, theirs)
+	if !base.IsLocal() {
+		// Choosing their text is no decision to share the page.
+		merged.KeepMark(mine)
+	}
 	return Result{merged, m.conflicts}
 }
 

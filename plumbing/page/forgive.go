@@ -95,7 +95,7 @@ func cutKey(line string) (key, value string, ok bool) {
 	}
 	key = strings.TrimRight(key, " \t")
 	name := strings.Trim(key, `"'`)
-	if _, known := shapeOf(key); !known && value != "" && value[0] != ' ' && value[0] != '\t' ||
+	if _, known := shapeOf(key); !known && !isMarkKey(key) && value != "" && value[0] != ' ' && value[0] != '\t' ||
 		strings.Count(name, " ") > 2 || strings.ContainsFunc(name, notKeyRune) {
 		return "", "", false
 	}

@@ -13,32 +13,6 @@ import (
 	"gitctx/plumbing/workspace"
 )
 
-type address struct{ fetch, push string }
-
-// resolve turns a remote's name, a URL or a path into what git can call from the store.
-func resolve(ctx context.Context, ws *workspace.Workspace, host gitcmd.Settings, remote string) (address, error) {
-	if remote == "" {
-		dir, err := EmbeddedDir(ctx, ws)
-		return address{fetch: dir}, err
-	}
-	absolute := func(url string) string {
-		if IsPath(url) && !filepath.IsAbs(url) {
-			return filepath.Join(filepath.Dir(ws.Dir), url)
-		}
-		return url
-	}
-	urls, pushURLs := host.All("remote."+remote+".url"), host.All("remote."+remote+".pushurl")
-	if len(urls) == 0 {
-		return address{fetch: absolute(remote)}, nil
-	}
-	a := address{fetch: absolute(urls[0])}
-	// Several push addresses are mirrors of the code, which nobody chose for pages.
-	if len(pushURLs) == 1 {
-		a.push = absolute(pushURLs[0])
-	}
-	return a, nil
-}
-
 // EmbeddedDir is the bare repository that stands in for a server.
 func EmbeddedDir(ctx context.Context, ws *workspace.Workspace) (string, error) {
 	common, err := ws.CommonDir(ctx)

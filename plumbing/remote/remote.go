@@ -5,16 +5,15 @@ package remote
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
+	"gitctx/plumbing/fault"
 	"gitctx/plumbing/gitcmd"
 	"gitctx/plumbing/hidden"
 	"gitctx/plumbing/store"
@@ -23,11 +22,31 @@ import (
 
 // Info describes the server to people. It holds no credentials.
 type Info struct {
-	URL  string `json:"url"`
-	Ref  string `json:"ref"`
-	Repo string `json:"repo"`
+	// URL is where a push goes. FetchURL is set when a fetch goes to another address.
+	URL      string `json:"url"`
+	FetchURL string `json:"fetch_url,omitempty"`
+	Ref      string `json:"ref"`
+	Repo     string `json:"repo"`
 	// Embedded is the remote inside the host's git directory, which nobody else can see.
 	Embedded bool `json:"embedded"`
+	// Address names the repository in what we store, whatever the transport.
+	Address string `json:"-"`
+	// Redirected means that git's settings send a push elsewhere than to the remote's own address.
+	Redirected bool `json:"-"`
+	// Split means that URL is another repository than FetchURL, which nobody has chosen for pages.
+	Split bool `json:"-"`
+}
+
+func (i Info) readFrom() string { return cmp.Or(i.FetchURL, i.URL) }
+
+// CheckPush refuses a server that is read in one repository and written in another.
+func (i Info) CheckPush() error {
+	if !i.Split {
+		return nil
+	}
+	return fault.New(fault.Failed,
+		"a person can keep the pages at the second address with `git ctx remote set NAME`, or at the first with `git ctx remote set URL` if no pushInsteadOf rewrites it",
+		"pages are read from %s, but pushurl or pushInsteadOf would send them to %s", i.FetchURL, i.URL)
 }
 
 // Source identifies the server in the ledger.
@@ -35,7 +54,7 @@ func (i Info) Source() string {
 	if i.Embedded {
 		return "embedded " + i.Ref
 	}
-	return i.URL + " " + i.Ref
+	return i.Address + " " + i.Ref
 }
 
 // Remote is a server that can be called.
@@ -57,31 +76,32 @@ func Open(ctx context.Context, ws *workspace.Workspace, s *store.Store, config w
 	if err != nil {
 		return nil, err
 	}
-	address, err := resolve(ctx, ws, host, config.Remote)
+	route, err := resolve(ctx, ws, host, config)
 	if err != nil {
 		return nil, err
 	}
 	r := &Remote{
-		URL: WithoutCredentials(address.fetch), Ref: config.Ref, Repo: repoName(address.fetch), Embedded: config.Remote == "",
+
+		URL: WithoutCredentials(route.push), Ref: config.Ref, Repo: repoName(route.push), Embedded: config.Remote == "",
+		Address: WithoutCredentials(route.named), Redirected: route.redirected, Split: route.splits(),
 		store:   s,
 		gitDir:  ws.GitDir(),
 		network: gitcmd.Network{Attendance: attendance, Patience: patience(config, attendance)},
 	}
+	if fetch := WithoutCredentials(route.fetch); fetch != r.URL {
+		r.FetchURL = fetch
+	}
 	if r.Embedded {
 		r.Repo = filepath.Base(filepath.Dir(ws.Dir))
 	}
-	settings := gitcmd.Settings{
-		{Key: "remote." + name + ".url", Value: address.fetch},
+	settings := append(route.settings(), gitcmd.Settings{
 		// With this, a push updates our record of the server's tip too.
 		{Key: "remote." + name + ".fetch", Value: "+" + r.Ref + ":" + store.ServerRef},
-		{Key: headerKey(host, address.fetch), Value: "X-Contexo-Client: " + workspace.Client(ctx)},
+		{Key: headerKey(host, route.fetch), Value: "X-Contexo-Client: " + workspace.Client(ctx)},
 		{Key: "push.negotiate", Value: "false"},
 		{Key: "advice.fetchshowforcedupdates", Value: "false"},
-	}
-	if address.push != "" {
-		settings = append(settings, gitcmd.Setting{Key: "remote." + name + ".pushurl", Value: address.push})
-	}
-	if _, err := os.Stat(filepath.Join(address.fetch, ".git")); err == nil && IsPath(address.fetch) && strings.HasPrefix(r.Ref, "refs/heads/") {
+	}...)
+	if _, err := os.Stat(filepath.Join(route.push, ".git")); err == nil && IsPath(route.push) && strings.HasPrefix(r.Ref, "refs/heads/") {
 		// A copy of a Contexo server's repository has its branch checked out. Git
 		// still refuses if the files there have been edited.
 		settings = append(settings, gitcmd.Setting{Key: "remote." + name + ".receivepack", Value: "git -c receive.denyCurrentBranch=updateInstead receive-pack"})
@@ -89,19 +109,6 @@ func Open(ctx context.Context, ws *workspace.Workspace, s *store.Store, config w
 	r.settings = settings
 	r.git, err = ws.StoreGitAsUser(ctx, settings...)
 	return r, err
-}
-
-// Probe asks a server for its tip from the host repository, so that it needs no store.
-func Probe(ctx context.Context, ws *workspace.Workspace, config workspace.Config, attendance gitcmd.Attendance) (Info, plumbing.Hash, error) {
-	r, err := Open(ctx, ws, nil, config, attendance)
-	if err != nil {
-		return Info{}, plumbing.ZeroHash, err
-	}
-	host, _ := ws.Settings(ctx)
-	given := slices.DeleteFunc(slices.Clone(host), func(s gitcmd.Setting) bool { return s.Scope != "command" })
-	r.git = ws.Host.WithSettings(append(given, r.settings...))
-	tip, err := r.Tip(ctx)
-	return r.Info, tip, err
 }
 
 // headerKey picks a key that git will not pass over: once a header is set for
@@ -137,11 +144,11 @@ func (r *Remote) Fetch(ctx context.Context, mirrors ...string) (plumbing.Hash, e
 		"fetch", "--progress", prune, "--no-tags", "--no-auto-gc", "--no-write-fetch-head", "--no-recurse-submodules",
 		"--no-show-forced-updates", "--refmap=", name, "+" + r.Ref + ":" + store.ServerRef,
 	}, mirrors...)
-	_, err := r.call(ctx, "fetch from", args...)
+	_, err := r.call(ctx, "fetch from "+r.readFrom(), args...)
 	// Another of our processes may be fetching too, or was killed doing so.
 	for attempt := 0; attempt < 8 && busyRef(err) != ""; attempt++ {
 		store.ClearStaleLocks(r.gitDir, busyRef(err), "packed-refs")
-		_, err = r.call(ctx, "fetch from", args...)
+		_, err = r.call(ctx, "fetch from "+r.readFrom(), args...)
 	}
 	objects := r.store.Objects()
 	defer objects.Close()
@@ -172,7 +179,7 @@ func busyRef(err error) string {
 
 // Tip asks the server where its ref points: zero if it has none. It fetches nothing.
 func (r *Remote) Tip(ctx context.Context) (plumbing.Hash, error) {
-	out, err := r.call(ctx, "reach", "ls-remote", name, r.Ref)
+	out, err := r.call(ctx, "reach "+r.readFrom(), "ls-remote", name, r.Ref)
 	for line := range strings.Lines(string(out)) {
 		if hash, ref, _ := strings.Cut(strings.TrimSpace(line), "\t"); ref == r.Ref {
 			return plumbing.NewHash(hash), err
@@ -184,6 +191,9 @@ func (r *Remote) Tip(ctx context.Context) (plumbing.Hash, error) {
 // Swap sets a ref on the server to commit, if it still has the expected value
 // (zero for none). A zero commit deletes the ref.
 func (r *Remote) Swap(ctx context.Context, ref string, expected, commit plumbing.Hash) error {
+	if err := r.CheckPush(); err != nil {
+		return err
+	}
 	text := func(hash plumbing.Hash) string {
 		if hash.IsZero() {
 			return ""
@@ -193,7 +203,7 @@ func (r *Remote) Swap(ctx context.Context, ref string, expected, commit plumbing
 	if r.Embedded {
 		store.ClearStaleLocks(r.URL, ref)
 	}
-	_, err := r.call(ctx, "push to", "push", "--progress", "--no-verify", "--no-follow-tags", "--no-signed", "--no-recurse-submodules",
+	_, err := r.call(ctx, "push to "+r.URL, "push", "--progress", "--no-verify", "--no-follow-tags", "--no-signed", "--no-recurse-submodules",
 		"--force-with-lease="+ref+":"+text(expected), name, text(commit)+":"+ref)
 	return err
 }
@@ -217,7 +227,7 @@ func (r *Remote) CreateBranch(ctx context.Context, ref string, commit plumbing.H
 func (r *Remote) call(ctx context.Context, action string, args ...string) ([]byte, error) {
 	out, err := r.git.Call(ctx, r.network, args...)
 	if err != nil {
-		return out, r.explain(fmt.Sprintf("cannot %s %s", action, r.URL), err)
+		return out, r.explain("cannot "+action, err)
 	}
 	return out, nil
 }

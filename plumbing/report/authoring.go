@@ -25,6 +25,11 @@ func Written(w *authoring.Written) string {
 	if w.Merged {
 		l.line("The page had changed since you read it, and now has both changes.")
 	}
+	if w.Shared {
+		l.line("It is private or a draft, so no push sends it. " + serverKeepsCopy)
+	} else if w.Local {
+		l.line("It is private or a draft, so no push sends it.")
+	}
 	if w.Resolved {
 		l.line("This resolved its conflict: it can be pushed.")
 	}

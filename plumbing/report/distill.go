@@ -41,17 +41,17 @@ func Paused(r distill.Request, batch *teamsync.Batch, pause *distill.Pause) stri
 	return withTurns(pause.Choice, func(b *frame.Builder) {
 		b.Open(frame.PushPaused, "reason=distill_required")
 		b.Printf("Nothing was pushed yet. First record how this session reached its conclusion, so that teammates need not work it out again. Do these steps now.\n\n")
-		b.Printf("STEP 1: write a source page with ctx_write_page, from BUFFER and what you remember.\ntype: source\nslug: %s", pause.Slug)
+		b.Printf("STEP 1: write a source page, from BUFFER and what you remember. Give it as source_body in step 3, or write it with ctx_write_page.\ntype: source\nslug: %s", pause.Slug)
 		b.Printf("tags: [%s]\nreasoning_summary: the conclusion, in at most 100 characters\n\n%s\n\n", someNames(pause.Tags), sourceTemplate)
 
-		b.Printf("STEP 2: every named system in these pages (service, library, database) gets an entity page: its job, location and traps. Write those that are missing, with type: entity.")
+		b.Printf("STEP 2: a named system (service, library, database) that this session learned something about gets an entity page: its job, location and traps. Write none as filler.")
 		b.Printf("Entity pages that exist: %s\nNames in `related` with no page: %s", namesOrNone(pause.Entities), namesOrNone(pause.Missing))
 		if len(pause.Unanchored) > 0 && len(pause.Files) > 0 {
 			b.Printf("These pages have no `code`, so nobody meets them when opening the code: %s", someNames(pause.Unanchored))
 			b.Printf("If they are about code, write them again with `code` (path, or better path#Symbol). The session touched: %s", someNames(pause.Files))
 		}
 
-		b.Printf("\nSTEP 3: call ctx_push again with the same filter, distill_done: true and source_slug:\n%s", nextCall(r, pause))
+		b.Printf("\nSTEP 3: call ctx_push again with the same filter, distill_done: true and source_slug; add source_body unless you wrote that page:\n%s", nextCall(r, pause))
 		b.Printf("If the session holds no reasoning about these pages, call it with no_distill: true instead.")
 		if len(batch.Conflicts) > 0 {
 			b.Printf("%d page(s) are in conflict, and step 3 refuses until they are resolved; ctx_pull shows them.", len(batch.Conflicts))

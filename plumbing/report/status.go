@@ -52,6 +52,9 @@ func Status(s *teamsync.State, most Rows) string {
 	l.line("Pages edited locally: %d", len(s.Edited))
 	l.line("Pages drifted on server: %s", drifted)
 	l.line("Pages in conflict: %d", len(s.Conflicts))
+	if len(s.Local) > 0 {
+		l.line("Pages private or draft: %d", len(s.Local))
+	}
 	if details := statusDetails(s, most); details != "" {
 		l.WriteString("\n" + details)
 	}
@@ -71,6 +74,7 @@ func statusDetails(s *teamsync.State, most Rows) string {
 	l.group("Never pushed (`git ctx push`)", pushable(s.NeverPushed))
 	l.group("Edited locally (`git ctx push`)", pushable(s.Edited))
 	l.group("Removed, and not yet pushed (`git ctx push`)", pushable(s.Removed))
+	l.local("Private or draft, and never sent", s.Local)
 	l.group("Drifted on server (`git ctx pull`)", s.Drifted)
 	l.group("In conflict (`git ctx resolve`)", s.Conflicts)
 	l.proposals(s.Proposals)
@@ -84,6 +88,9 @@ func statusDetails(s *teamsync.State, most Rows) string {
 		if fix := fault.FixOf(s.ServerError); fix != "" {
 			l.line("fix: %s", fix)
 		}
+	}
+	if err := s.Server.CheckPush(); err != nil {
+		l.line("Cannot push: %s\nfix: %s", quoteLine(err.Error(), 2000), quoteLine(fault.FixOf(err), 2000))
 	}
 	if s.Server.Embedded {
 		l.line("The remote is local to this clone. Share pages with `git ctx remote set NAME|URL`.")

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 
+	"gitctx/plumbing/remote"
 	"gitctx/plumbing/teamsync"
 )
 
@@ -53,19 +54,27 @@ func Preview(b *teamsync.Batch, most Rows) string {
 	}
 	l := &listing{most: most}
 	if len(b.Items) == 0 {
-		l.line("About to push all the pages to %s", quoteLine(b.Server.Repo, 200))
+		l.line("About to push all the pages to %s", destination(b.Server))
 		return l.String()
 	}
 	verb := "push"
 	if b.Proposing {
 		verb = "propose"
 	}
-	l.line("About to %s %d page(s) to %s:", verb, len(b.Items), quoteLine(b.Server.Repo, 200))
+	l.line("About to %s %d page(s) to %s:", verb, len(b.Items), destination(b.Server))
 	l.rows(len(b.Items), func(i int) string { return PreviewRow(&b.Items[i]) })
 	if b.Restarts {
 		l.line("  and all the unchanged pages")
 	}
 	return l.String()
+}
+
+// destination gives the address too where git's settings changed it, since a fork has the same name.
+func destination(server remote.Info) string {
+	if server.Redirected {
+		return quoteLine(server.Repo+" ("+server.URL+")", 1000)
+	}
+	return quoteLine(server.Repo, 200)
 }
 
 // PreviewRow is one page of a preview.
@@ -121,6 +130,8 @@ func AroundPush(b *teamsync.Batch, most Rows) string {
 	l.group("Left out, in conflict (`git ctx resolve`)", b.Conflicts)
 	l.group("Left out, in review until merged or withdrawn (`git ctx push --withdraw`)", b.InReview)
 	l.group("Left out, deletions that the push did not name", b.HeldDeletions)
+	l.local("Left out, private or draft (a person can remove that key from the page)", b.Local)
+	l.group("Left out, not written by this connection or not selected (if the user wants them shared, name them in slugs)", b.Unchosen)
 	l.group(missingHeading, b.Missing)
 	l.problems("Left out, not usable as pages", b.Problems)
 	return l.String()

@@ -56,6 +56,10 @@ type Choice struct {
 	NeedsYes bool
 	// OriginURL is what to offer when Undecided; empty without an origin.
 	OriginURL string
+	// PassedOver is the other repository that the chosen remote fetches the code from, if any.
+	PassedOver string
+	// HostIsSHA256 means that the code's own remotes cannot hold the pages.
+	HostIsSHA256 bool
 
 	config workspace.Config
 	// share is set when teammates are to be spared the flag.
@@ -104,15 +108,24 @@ func Choose(ctx context.Context, ws *workspace.Workspace, caller workspace.Calle
 			return nil, err
 		}
 	}
+	if c.Basis != Kept {
+		c.config.Address = ""
+	}
 	server, err := remote.Open(ctx, ws, nil, c.config, caller.Attendance)
+	if err == nil && server.Split && c.Basis == Given {
+		// Naming a remote chooses the repository that it pushes to.
+		c.PassedOver, c.config.Address = server.FetchURL, server.URL
+		server, err = remote.Open(ctx, ws, nil, c.config, caller.Attendance)
+	}
 	if err != nil {
 		return nil, err
 	}
+	c.HostIsSHA256 = host.Get("extensions.objectformat") == "sha256"
 	c.Server = server.Info
 	if c.Server.Embedded {
 		c.config.Address = ""
 	} else if c.Basis != Kept {
-		c.config.Address = c.Server.URL
+		c.config.Address = c.Server.Address
 	}
 	c.share = (c.Basis == Given || c.Basis == Kept && options.Ref != "") && !c.Server.Embedded && !options.CI
 	c.config.Activity = c.config.Activity && !options.CI
@@ -177,6 +190,9 @@ func (c *Choice) tryOrigin(ctx context.Context, ws *workspace.Workspace, caller 
 	config := c.config
 	config.Remote = "origin"
 	origin, tip, err := remote.Probe(ctx, ws, config, caller.Attendance)
+	if errors.Is(err, remote.ErrSHA256) {
+		return nil
+	}
 	if err != nil {
 		return fault.New(fault.Failed, "try again when origin answers, or work alone for now with `git ctx init --local`", "%w", err)
 	}

@@ -39,7 +39,7 @@ func CheckPurge(ctx context.Context, ws *workspace.Workspace, caller workspace.C
 		return fault.New(fault.Failed, "share them with `git ctx remote set URL` and `git ctx push`"+orForce,
 			"%d page(s) are only on this machine:%s", len(paths), listed(paths))
 	case len(paths) > 0:
-		return fault.New(fault.Failed, "run `git ctx push`, or wait for their review"+orForce, "%d page(s) are unpushed:%s", len(paths), listed(paths))
+		return fault.New(fault.Failed, "run `git ctx push`, wait for their review, or move private and draft pages elsewhere"+orForce, "%d page(s) are unpushed:%s", len(paths), listed(paths))
 	case server.Embedded:
 		return nil
 	}

@@ -19,6 +19,7 @@ import (
 // Result is a project whose remote has just been set.
 type Result struct {
 	Project *project.Project
+	Choice  *Choice
 	// Pulled is the first pull; after [SetRemote], only the comparison.
 	Pulled *teamsync.Pulled
 	// WroteTeamFile means that .contexo.toml changed, and should be committed.
@@ -127,7 +128,7 @@ func record(ctx context.Context, ws *workspace.Workspace, caller workspace.Calle
 	if err := ws.SaveConfig(choice.config); err != nil {
 		return nil, err
 	}
-	result := &Result{Project: project.New(ws, caller)}
+	result := &Result{Project: project.New(ws, caller), Choice: choice}
 	if !choice.share {
 		return result, nil
 	}

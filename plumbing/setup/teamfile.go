@@ -42,8 +42,8 @@ func shareChoice(ctx context.Context, ws *workspace.Workspace, choice *Choice) (
 		return false, err
 	}
 	// Every clone has an origin; other names are this clone's own.
-	address := choice.Server.URL
-	if choice.config.Remote == "origin" && hasRemote(host, "origin") {
+	address := choice.Server.Address
+	if choice.config.Remote == "origin" && hasRemote(host, "origin") && choice.PassedOver == "" {
 		address = "origin"
 	}
 	if sameRemote(host, team.Remote, address) && cmp.Or(team.Ref, workspace.DefaultRef) == choice.config.Ref {

@@ -19,9 +19,9 @@ type PushRequest struct {
 	// Also joins the batch, if changed, whatever the filters say.
 	Also    []page.Ref
 	Message string
-	// ByAgent holds back deletions that Slugs does not name, and words the
-	// default message.
-	ByAgent bool
+	// Own is set for an agent's push, which sends only these pages unless Slugs
+	// or Tag select others, and no deletion that Slugs does not name.
+	Own *Own
 	// DryRun prepares a preview and changes nothing.
 	DryRun bool
 	// Propose sends the batch to a new branch, for review.
@@ -53,6 +53,7 @@ type Item struct {
 	baseData []byte
 	file     plumbing.Hash // what was on disk
 	data     []byte        // the clean form; nil for a deletion
+	local    bool          // it is marked private or draft
 }
 
 // Page is the version that is sent; nil for a deletion.
@@ -90,6 +91,10 @@ type Batch struct {
 	Problems []Problem
 	// Missing files are not deleted for the team; HeldDeletions wait to be named.
 	Missing, HeldDeletions []page.Ref
+	// Local are the pages that are left out for being marked private or draft.
+	Local []LocalPage
+	// Unchosen is the unpushed work that an agent's push neither wrote nor selected.
+	Unchosen []page.Ref
 	// Proposing means that the batch goes to a new branch, as asked or as the team requires.
 	Proposing bool
 	// InReview are the chosen pages that are left out for being in an open proposal.

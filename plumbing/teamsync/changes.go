@@ -68,7 +68,7 @@ func isEdited(view *store.View, ref page.Ref, base plumbing.Hash) (bool, error) 
 	return !same && local.Exists(), err
 }
 
-// Unpushed lists the pages that hold work which the server lacks. It works offline.
+// Unpushed lists the pages that wait for a push. It works offline.
 func Unpushed(p *project.Project) ([]page.Ref, error) {
 	view, err := p.Store.View()
 	if err != nil {
@@ -80,6 +80,7 @@ func Unpushed(p *project.Project) ([]page.Ref, error) {
 		return nil, err
 	}
 	c.dropProposed(view)
+	c.takeLocal(p, view)
 	return refsOf(c.created, c.edited, c.removed), nil
 }
 

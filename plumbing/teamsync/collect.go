@@ -1,9 +1,7 @@
 package teamsync
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"gitctx/plumbing/page"
@@ -36,9 +34,9 @@ func (b *Batch) collect(ctx context.Context, p *project.Project, view *store.Vie
 	}
 	b.Problems = append(b.Problems, problems...)
 
-	chosen := map[page.Ref]bool{}
+	chosen, local := map[page.Ref]bool{}, map[page.Ref]bool{}
 	for i := range frozen {
-		chosen[frozen[i].Ref] = filter.chooses(&frozen[i])
+		chosen[frozen[i].Ref], local[frozen[i].Ref] = filter.chooses(&frozen[i]), frozen[i].local
 	}
 	for _, item := range frozen {
 		other := renames[item.Ref]
@@ -48,13 +46,17 @@ func (b *Batch) collect(ctx context.Context, p *project.Project, view *store.Vie
 		}
 		switch {
 		case !chosen[item.Ref] && !otherChosen:
+		case item.local:
+			b.Local = append(b.Local, LocalPage{item.Ref, IsShared(view, item.Ref)})
+		case local[other]:
+			// The team keeps the old name while the new one stays here.
 		case view.Proposed[item.Ref].Branch != "" || view.Proposed[other].Branch != "":
 			b.InReview = append(b.InReview, item.Ref)
 		case view.Entries[item.Ref].Conflict:
 			b.Conflicts = append(b.Conflicts, item.Ref)
 			b.Blocked = b.Blocked || slices.Contains(b.Pulled.newConflicts, item.Ref)
 		case otherReady && view.Entries[other].Conflict:
-		case item.Action == Delete && !otherReady && !filter.names(item.Ref) && (other != page.Ref{} || b.request.ByAgent):
+		case item.Action == Delete && !otherReady && !filter.names(item.Ref) && (other != page.Ref{} || b.request.Own != nil):
 			b.HeldDeletions = append(b.HeldDeletions, item.Ref)
 		default:
 			b.Items = append(b.Items, item)
@@ -66,6 +68,12 @@ func (b *Batch) collect(ctx context.Context, p *project.Project, view *store.Vie
 			b.Conflicts = append(b.Conflicts, ref)
 		}
 	}
+	if b.request.Own != nil {
+		b.nameUnchosen(p, view, changes, func(ref page.Ref) bool {
+			was, frozen := chosen[ref]
+			return was || chosen[renames[ref]] || !frozen && filter.mayChoose(ref)
+		})
+	}
 	if b.Proposing && b.Restarts {
 		// What was reviewed goes back; new work waits for a proposal of its own.
 		b.Items, b.Proposing = nil, false
@@ -74,34 +82,12 @@ func (b *Batch) collect(ctx context.Context, p *project.Project, view *store.Vie
 	return nil
 }
 
-// filter is a request's choice of pages.
-type filter struct {
-	PushRequest
-	tags []string
-}
-
-func newFilter(p *project.Project, view *store.View, request PushRequest) (filter, error) {
-	for _, slug := range request.Slugs {
-		_, err := project.Choose(slug, string(request.Type), func(ref page.Ref) bool { return Known(p, view, ref) })
-		// One slug under two types is no mistake here: both are meant.
-		if _, invalid := page.ParseSlug(slug); err != nil && invalid != nil || errors.Is(err, project.ErrNoPage) {
-			return filter{}, err
-		}
+// nameUnchosen lists the work that a person's push would have sent as well.
+func (b *Batch) nameUnchosen(p *project.Project, view *store.View, changes *localChanges, chosen func(page.Ref) bool) {
+	changes.dropProposed(view)
+	for _, list := range []*[]store.Change{&changes.created, &changes.edited, &changes.removed} {
+		*list = slices.DeleteFunc(*list, func(c store.Change) bool { return chosen(c.Ref) })
 	}
-	return filter{PushRequest: request, tags: page.NormalizeTags([]string{request.Tag})}, nil
-}
-
-func (f filter) names(ref page.Ref) bool { return project.Names(f.Slugs, ref) }
-
-// mayChoose is all that can be said without reading the page.
-func (f filter) mayChoose(ref page.Ref) bool {
-	return slices.Contains(f.Also, ref) || (len(f.Slugs) == 0 || f.names(ref)) && (f.Type == "" || f.Type == ref.Type)
-}
-
-func (f filter) chooses(item *Item) bool {
-	if !f.mayChoose(item.Ref) || len(f.tags) == 0 || slices.Contains(f.Also, item.Ref) {
-		return f.mayChoose(item.Ref)
-	}
-	version := cmp.Or(item.Page(), parsedOrNil(item.Ref, item.baseData))
-	return version != nil && slices.ContainsFunc(f.tags, func(tag string) bool { return slices.Contains(version.Tags, tag) })
+	b.Local = append(b.Local, changes.takeLocal(p, view)...)
+	b.Unchosen = refsOf(changes.created, changes.edited, changes.removed)
 }

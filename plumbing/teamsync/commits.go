@@ -96,7 +96,7 @@ func (b *Batch) groups() [][]Item {
 
 func (b *Batch) message() string {
 	who := "ctx"
-	if b.request.ByAgent {
+	if b.request.Own != nil {
 		who = "agent"
 	}
 	return cmp.Or(strings.TrimSpace(page.CleanText(b.request.Message)), fmt.Sprintf("%s push (%d pages)", who, len(b.Items)))

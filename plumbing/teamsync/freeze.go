@@ -88,6 +88,10 @@ func (f *freezer) freeze(item *Item) error {
 	if err != nil {
 		return err
 	}
+	if item.local = clean.IsLocal(); item.local {
+		item.Action, item.data = Edit, data
+		return nil
+	}
 	base := parsedOrNil(item.Ref, item.baseData)
 	if merge.HasMarkers(clean.Body) && (base == nil || !merge.HasMarkers(base.Body)) {
 		return errors.New("it has conflict markers: remove them, or put them in a code fence")

@@ -1,10 +1,12 @@
 package teamsync
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
+	"golang.org/x/sync/errgroup"
 
 	"gitctx/plumbing/fault"
 	"gitctx/plumbing/page"
@@ -22,13 +24,27 @@ func Prepare(ctx context.Context, p *project.Project, request PushRequest) (*Bat
 		return nil, err
 	}
 	b := &Batch{Server: server.Info, Pulled: &Pulled{Server: server.Info}, request: request, server: server}
-	if b.Proposing, err = MustPropose(p.Workspace, server.Info, request.Propose); err != nil {
+	if err := server.CheckPush(); err != nil {
 		return nil, err
 	}
 	if request.DryRun {
+		if b.Proposing, err = MustPropose(ctx, p.Workspace, server.Info, request.Propose); err != nil {
+			return nil, err
+		}
 		return b, b.rehearse(ctx, p)
 	}
-	if b.Pulled, err = follow(ctx, p, server, pushing); err != nil {
+	// The team's rule is looked up while the server answers.
+	var ruling errgroup.Group
+	ruling.Go(func() error {
+		rule, err := findReviewRule(ctx, p.Workspace)
+		if err != nil {
+			return err
+		}
+		b.Proposing, err = proposes(server.Info, request.Propose, rule != nil)
+		return cmp.Or(rule.remember(p.Workspace), err)
+	})
+	b.Pulled, err = follow(ctx, p, server, pushing)
+	if err = cmp.Or(ruling.Wait(), err); err != nil {
 		return nil, err
 	}
 	if err := b.checkServer(ctx, p, b.Pulled.Head != ""); err != nil {
@@ -74,7 +90,7 @@ func (b *Batch) Freeze(ctx context.Context, p *project.Project, also []page.Ref)
 	defer view.Close()
 	b.request.Also = slices.Concat(b.request.Also, also)
 	b.head, b.epoch = view.Head, view.Epoch
-	b.Items, b.Conflicts, b.HeldDeletions, b.InReview = nil, nil, nil, nil
+	b.Items, b.Conflicts, b.HeldDeletions, b.InReview, b.Local = nil, nil, nil, nil, nil
 	if err := b.collect(ctx, p, view); err != nil {
 		return err
 	}
@@ -98,7 +114,7 @@ func (b *Batch) checkServer(ctx context.Context, p *project.Project, hasRef bool
 			"%s no longer has %s; nothing was deleted here, and nothing was sent", b.Server.URL, b.Server.Ref)
 	case b.Pulled.Vanished:
 		b.Restarts = true
-	case !hasRef && config.Address != "" && config.Address != b.Server.URL:
+	case !hasRef && config.Address != "" && config.Address != b.Server.Address:
 		// Forking a repository often gives the name "origin" to the fork.
 		return fault.New(fault.Failed, "a person can choose where pages go with `git ctx remote set NAME`",
 			"%s now leads to %s, which has no pages, but %s was chosen; nothing was sent", remote.WithoutCredentials(config.Remote), b.Server.URL, config.Address)

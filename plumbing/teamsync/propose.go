@@ -49,10 +49,17 @@ func proposalsOf(ledger *store.Ledger) []Proposal {
 
 // MustPropose reports whether a push goes to review, as asked or by the team's
 // rule. It fails if it should, but cannot.
-func MustPropose(ws *workspace.Workspace, server remote.Info, asked bool) (bool, error) {
-	team, err := ws.Team()
-	if err != nil || !asked && (!team.Review || server.Embedded) {
+func MustPropose(ctx context.Context, ws *workspace.Workspace, server remote.Info, asked bool) (bool, error) {
+	rule, err := findReviewRule(ctx, ws)
+	if err != nil {
 		return false, err
+	}
+	return proposes(server, asked, rule != nil)
+}
+
+func proposes(server remote.Info, asked, required bool) (bool, error) {
+	if !asked && (!required || server.Embedded) {
+		return false, nil
 	}
 	const fix = "keep the pages on a branch: `git ctx remote set --ref refs/heads/contexo`"
 	switch {

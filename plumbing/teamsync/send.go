@@ -46,6 +46,11 @@ func Send(ctx context.Context, p *project.Project, b *Batch) (*Pushed, error) {
 		return nil, errors.New("a dry run cannot be sent")
 	}
 	pushed := &Pushed{Head: b.Pulled.Head}
+	markedSince := func(item *Item) bool { return isLocal(p, item.Ref) }
+	if b.NeedsConfirmation() {
+		// Reading the preview is when a person notices a page that should stay.
+		b.leaveOutMarked(markedSince)
+	}
 	if err := b.cleanFiles(ctx, p); err != nil {
 		return nil, err
 	}
@@ -85,6 +90,7 @@ func Send(ctx context.Context, p *project.Project, b *Batch) (*Pushed, error) {
 			return nil, err
 		}
 		b.Pulled.add(pulled)
+		b.leaveOutMarked(markedSince)
 		if pulled.Vanished {
 			return nil, b.checkServer(ctx, p, false)
 		}
@@ -163,11 +169,13 @@ func (b *Batch) catchUp(p *project.Project) error {
 		if item.baseData, err = view.Blob(theirs); err != nil {
 			return err
 		}
+		item.local = parsedOrNil(item.Ref, merged).IsLocal()
 		if item.base, item.data = theirs, merged; page.Same(item.Ref, merged, item.baseData) {
 			landed = append(landed, item.Ref)
 		}
 	}
 	b.Items = slices.DeleteFunc(b.Items, func(i Item) bool { return slices.Contains(landed, i.Ref) })
+	b.leaveOutMarked(func(item *Item) bool { return item.local })
 	return nil
 }
 

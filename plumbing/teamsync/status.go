@@ -27,6 +27,8 @@ type State struct {
 	// Removed is pending rm and mv. Missing files are gone without one.
 	Removed, Missing []page.Ref
 	Problems         []Problem
+	// Local pages are marked private or draft, and are not among the unpushed.
+	Local []LocalPage
 	// Proposals wait for review. Their pages are in the lists above only if changed since.
 	Proposals []Proposal
 
@@ -109,6 +111,7 @@ func (s *State) fill(p *project.Project, view *store.View) error {
 		return err
 	}
 	changes.dropProposed(view)
+	s.Local = changes.takeLocal(p, view)
 	s.Proposals = proposalsOf(&view.Ledger)
 	s.LocalPages, s.LastPull = len(files.Files), hashText(view.LastPull)
 	s.NeverPushed, s.Edited, s.Removed = refsOf(changes.created), refsOf(changes.edited), refsOf(changes.removed)

@@ -57,6 +57,8 @@ func mergeCleanly(view *store.View, ref page.Ref, base plumbing.Hash, mine []byt
 	if len(result.Conflicts) > 0 {
 		return nil, nil
 	}
+	// A teammate who publishes a shared draft does not publish our edits to it.
+	result.Page.KeepMark(t.mine)
 	return asFile(view, result.Page, theirs)
 }
 

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"gitctx/plumbing/anchor"
+	"gitctx/plumbing/page"
 	"gitctx/plumbing/workspace"
 )
 
@@ -172,8 +173,10 @@ func (f *fixture) makeHistory(path string) {
 func (f *fixture) edit(folders ...string) {
 	f.edits++
 	for _, folder := range folders {
-		path := filepath.Join(folder, f.ref((2*f.edits)%f.size).Path())
+		path := filepath.Join(folder, f.lastEdited().Path())
 		text := strings.TrimRight(string(must(os.ReadFile(path))), "\n")
 		check(os.WriteFile(path, fmt.Appendf(nil, "%s\nEdit %d.\n", text, f.edits), 0o644))
 	}
 }
+
+func (f *fixture) lastEdited() page.Ref { return f.ref((2 * f.edits) % f.size) }

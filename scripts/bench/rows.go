@@ -28,7 +28,9 @@ func syncRows(f *fixture) {
 		send, receive := func() sample { return f.ana.ctx("push", "--yes") }, func() sample { return f.ben.ctx("pull") }
 		if via == "MCP" {
 			reader := f.agent(f.ben)
-			send = func() sample { return agent.call("ctx_push", nil) }
+			send = func() sample {
+				return agent.call("ctx_push", arguments{"slugs": []string{string(f.lastEdited().Slug)}})
+			}
 			receive = func() sample { return reader.call("ctx_pull", nil) }
 		}
 		for range f.runs {
