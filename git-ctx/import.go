@@ -21,7 +21,8 @@ them at the new pages. Every file is listed with its page, or with the reason
 why it has none. Nothing is pushed, and DIR is not changed.
 
 Run it again to bring in new and changed files. A page that someone has edited
-since its import is never overwritten.`,
+since its import is never overwritten, a removed page stays removed, and an
+older copy of a file does not replace the page of a newer one.`,
 		Example: "  git ctx import docs/adr --dry-run\n  git ctx import ~/vault --type concept",
 		Args:    cobra.ExactArgs(1),
 		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
@@ -35,6 +36,7 @@ since its import is never overwritten.`,
 	}
 	typeFlag(cmd, &request.Type)
 	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "show what would happen, and write nothing")
+	cmd.Flags().BoolVar(&request.Force, "force", false, "also import files that may be older than their pages, or whose pages were removed")
 	jsonFlag(cmd, &asJSON)
 	return cmd
 }

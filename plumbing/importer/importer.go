@@ -12,6 +12,7 @@ import (
 	"gitctx/plumbing/authoring"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/project"
+	"gitctx/plumbing/worktree"
 )
 
 // Request names the folder. Without a Type, each new page's type is guessed.
@@ -19,6 +20,8 @@ type Request struct {
 	Dir    string
 	Type   page.Type
 	DryRun bool
+	// Force imports a file that may be older than its page, or whose page was removed.
+	Force bool
 }
 
 // Outcome is what became of a file.
@@ -41,7 +44,7 @@ type File struct {
 	DeadLinks []string `json:"dead_links"`
 }
 
-// Import writes a page for each new document, and for each changed one whose
+// Import writes a page for each new document, and for each newer one whose
 // page nobody has edited. It accounts for every file, in the order of their paths.
 func Import(ctx context.Context, p *project.Project, request Request) ([]File, error) {
 	from, err := locate(ctx, p.Workspace, request.Dir)
@@ -52,36 +55,6 @@ func Import(ctx context.Context, p *project.Project, request Request) ([]File, e
 	if err != nil {
 		return nil, err
 	}
-	links, err := namePages(p, documents, from, request.Type)
-	if err != nil {
-		return nil, err
-	}
-	var due []*document
-	for _, d := range documents {
-		switch {
-		case d.earlier != nil && d.earlier.fileDigest == d.digest:
-			files = append(files, File{File: d.file, Outcome: Unchanged, Path: d.page.Path()})
-		case d.earlier != nil && d.earlier.edited:
-			files = append(files, File{File: d.file, Outcome: Skipped, Path: d.page.Path(),
-				Reason: "the file changed, but the page was edited too: carry the change over with `git ctx edit " + string(d.page.Slug) + "`"})
-		default:
-			due = append(due, d)
-		}
-	}
-	if len(due) > 0 {
-		linkSuccessors(documents, links)
-		written, err := write(ctx, p, due, convert(due, links, from.pasts(ctx)), request.DryRun)
-		if err != nil {
-			return nil, err
-		}
-		files = append(files, written...)
-	}
-	slices.SortFunc(files, func(a, b File) int { return cmp.Compare(a.File, b.File) })
-	return files, nil
-}
-
-// namePages gives each document its earlier page's name, or a free one.
-func namePages(p *project.Project, documents []*document, from place, forced page.Type) (*linker, error) {
 	snapshot, err := p.Files.Scan()
 	if err != nil {
 		return nil, err
@@ -91,6 +64,73 @@ func namePages(p *project.Project, documents []*document, from place, forced pag
 		return nil, err
 	}
 	recognize(documents, earlier, from)
+	view, err := p.Store.View()
+	if err != nil {
+		return nil, err
+	}
+	defer view.Close()
+	pages := &archive{p, view}
+	if !request.Force {
+		var removed []File
+		if documents, removed, err = pages.setAsideRemoved(ctx, documents, from); err != nil {
+			return nil, err
+		}
+		files = append(files, removed...)
+	}
+	namePages(documents, snapshot, from, request.Type)
+	here := openCheckout(ctx, from, pages)
+	due, left, err := sortOut(ctx, documents, here, request.Force)
+	if err != nil {
+		return nil, err
+	}
+	if files = append(files, left...); len(due) > 0 {
+		links := newLinker(documents, earlier, from)
+		linkSuccessors(documents, links)
+		written, err := write(ctx, p, due, convert(due, links, from.pasts(ctx)), request.DryRun)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, written...)
+	}
+	if !request.DryRun {
+		here.remember(documents, files)
+	}
+	slices.SortFunc(files, func(a, b File) int { return cmp.Compare(a.File, b.File) })
+	return files, nil
+}
+
+// sortOut gives the documents to write, and accounts for those whose page stays as it is.
+func sortOut(ctx context.Context, documents []*document, here *checkout, force bool) (due []*document, left []File, err error) {
+	for _, d := range documents {
+		f := File{File: d.file, Outcome: Skipped, Path: d.page.Path()}
+		isDue := false
+		switch {
+		case d.earlier == nil:
+			isDue = true
+		case d.earlier.fileDigest == d.digest:
+			f.Outcome = Unchanged
+		case d.earlier.edited:
+			f.Reason = "the file changed, but the page was edited too: carry the change over with `git ctx edit " + string(d.page.Slug) + "`"
+		case force:
+			isDue = true
+		default:
+			if isDue, err = here.isNewer(ctx, d); err != nil {
+				return nil, nil, err
+			}
+			f.Reason = "the page comes from a version that this file is not known to follow: update this copy " +
+				"(`git pull`, or `git fetch --unshallow`), or add --force if it is the newer"
+		}
+		if isDue {
+			due = append(due, d)
+		} else {
+			left = append(left, f)
+		}
+	}
+	return due, left, nil
+}
+
+// namePages gives each document its earlier page's name, or a free one.
+func namePages(documents []*document, snapshot *worktree.Snapshot, from place, forced page.Type) {
 	taken := slugs{}
 	for _, file := range snapshot.Files {
 		taken[strings.ToLower(string(file.Ref.Slug))] = true
@@ -102,7 +142,6 @@ func namePages(p *project.Project, documents []*document, from place, forced pag
 			d.page.Ref = page.Ref{Type: cmp.Or(forced, d.guessType()), Slug: taken.claim(from.origin(d.file))}
 		}
 	}
-	return newLinker(documents, earlier, from), nil
 }
 
 // convert finishes the pages, and gives the account of each as if it were written.

@@ -36,14 +36,21 @@ func findImported(files *worktree.Tree, snapshot *worktree.Snapshot) ([]*importe
 			return nil, err
 		}
 		// An unreadable page keeps its slug taken, so it is never overwritten.
-		p, err := page.Parse(file.Ref, data)
-		if err != nil || first(p, originKey) == "" {
-			continue
+		if e := provenanceOf(file.Ref, data); e != nil {
+			found = append(found, e)
 		}
-		fileDigest, pageDigest, _ := strings.Cut(first(p, digestKey), "-")
-		found = append(found, &imported{p, worktree.BlobHash(data), first(p, originKey), fileDigest, pageDigest != contentDigest(p)})
 	}
 	return found, nil
+}
+
+// provenanceOf is nil for a page that no import wrote.
+func provenanceOf(ref page.Ref, data []byte) *imported {
+	p, err := page.Parse(ref, data)
+	if err != nil || first(p, originKey) == "" {
+		return nil
+	}
+	fileDigest, pageDigest, _ := strings.Cut(first(p, digestKey), "-")
+	return &imported{p, worktree.BlobHash(data), first(p, originKey), fileDigest, pageDigest != contentDigest(p)}
 }
 
 // recognize pairs documents with their earlier pages: by path, else, for a
