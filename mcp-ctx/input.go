@@ -1,8 +1,12 @@
 package main
 
 import (
+	"bufio"
+	"cmp"
 	"context"
+	"encoding/json"
 	"io"
+	"os"
 	"sync/atomic"
 	"time"
 )
@@ -10,18 +14,39 @@ import (
 // grace is how long calls may go on after the client has closed our input.
 const grace = 10 * time.Second
 
-// input notices the end of the client's messages. The library cancels every
-// call at that moment, which would drop the last write of a script that pipes
-// its requests in.
+// input passes on the client's messages, but answers those that are too large
+// itself. It also notices their end: the library cancels every call at that
+// moment, which would drop the last write of a script that pipes its requests in.
 type input struct {
-	io.Reader
-	ended atomic.Bool
+	lines *bufio.Reader
+	// answers is shared with the library. Each message is one write, which a file keeps whole.
+	answers *os.File
+	unread  []byte
+	err     error
+	ended   atomic.Bool
+}
+
+func newInput(messages io.Reader, answers *os.File) *input {
+	return &input{lines: bufio.NewReaderSize(messages, 64<<10), answers: answers}
 }
 
 func (in *input) Read(p []byte) (int, error) {
-	n, err := in.Reader.Read(p)
-	in.ended.Store(err != nil)
-	return n, err
+	for len(in.unread) == 0 {
+		if in.err != nil {
+			in.ended.Store(true)
+			return 0, in.err
+		}
+		var m *message
+		m, in.err = readMessage(in.lines)
+		if answer, refused := m.refusal(); !refused {
+			in.unread = m.text
+		} else if answer != nil {
+			in.err = cmp.Or(in.err, json.NewEncoder(in.answers).Encode(answer))
+		}
+	}
+	n := copy(p, in.unread)
+	in.unread = in.unread[n:]
+	return n, nil
 }
 
 // outlive follows call's cancellation: at once, or after a grace if the input has ended.

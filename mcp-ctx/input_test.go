@@ -12,7 +12,7 @@ import (
 func TestCallOutlivesOnlyTheEndOfInput(t *testing.T) {
 	for ended, want := range map[bool]time.Duration{false: 0, true: grace} {
 		synctest.Test(t, func(t *testing.T) {
-			in := &input{Reader: strings.NewReader("{}\n")}
+			in := newInput(strings.NewReader("{}\n"), nil)
 			if ended {
 				_, _ = io.ReadAll(in)
 			}

@@ -35,7 +35,7 @@ func run() int {
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	c := newConnection(*dir, os.Stdin)
+	c := newConnection(*dir, newInput(os.Stdin, os.Stdout))
 	defer c.close()
 	if err := server.NewStdioServer(c.server).Listen(ctx, c.input, os.Stdout); err != nil && !errors.Is(err, context.Canceled) {
 		fmt.Fprintln(os.Stderr, "error:", err)

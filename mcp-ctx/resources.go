@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
+	"github.com/mark3labs/mcp-go/server"
 
+	"gitctx/plumbing/fault"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/project"
 	"gitctx/plumbing/report"
@@ -51,19 +53,44 @@ type resource func(context.Context, *session, *url.URL) (string, error)
 
 func (c *connection) resourceHandler(mimeType string, read resource) func(context.Context, mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 	return func(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
-		text, failed := c.serve(ctx, func(ctx context.Context, s *session) (string, error) {
+		text, err := c.serve(ctx, func(ctx context.Context, s *session) (string, error) {
 			uri, err := url.Parse(request.Params.URI)
 			if err != nil {
-				return "", err
+				return "", badURI(err)
 			}
 			return read(ctx, s, uri)
 		})
-		if failed {
-			return nil, errors.New(strings.TrimSpace(text))
+		if err != nil {
+			return nil, server.NewHandlerError(resourceError{errorCode(ctx, err), strings.TrimSpace(text)})
 		}
 		return []mcp.ResourceContents{mcp.TextResourceContents{URI: request.Params.URI, MIMEType: mimeType, Text: text}}, nil
 	}
 }
+
+// resourceError lets a client tell a missing page from a broken server.
+type resourceError struct {
+	code int
+	text string
+}
+
+func (e resourceError) Error() string { return e.text }
+
+func (e resourceError) JSONRPCError() mcp.JSONRPCError {
+	return mcp.NewJSONRPCError(mcp.RequestId{}, e.code, e.text, nil)
+}
+
+func errorCode(ctx context.Context, err error) int {
+	missing := errors.Is(err, project.ErrNoPage)
+	switch {
+	case missing && !server.IsModernRequest(ctx):
+		return mcp.RESOURCE_NOT_FOUND
+	case missing, fault.KindOf(err) == fault.Usage:
+		return mcp.INVALID_PARAMS
+	}
+	return mcp.INTERNAL_ERROR
+}
+
+func badURI(cause error) error { return fault.New(fault.Usage, "", "%w", cause) }
 
 func tagsResource(ctx context.Context, s *session, _ *url.URL) (string, error) {
 	tags, err := s.project.Catalog.Tags(ctx)
@@ -88,7 +115,7 @@ func wikiResource(ctx context.Context, s *session, uri *url.URL) (string, error)
 func rawResource(ctx context.Context, s *session, uri *url.URL) (string, error) {
 	slug, err := page.ParseSlug(strings.TrimPrefix(uri.Path, "/"))
 	if err != nil {
-		return "", err
+		return "", badURI(err)
 	}
 	return read(ctx, s, readArguments{Slug: slug, Type: page.Source})
 }

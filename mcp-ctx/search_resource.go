@@ -21,7 +21,7 @@ import (
 func searchResource(ctx context.Context, s *session, uri *url.URL) (string, error) {
 	query, err := parseSearch(uri)
 	if err != nil {
-		return "", err
+		return "", badURI(err)
 	}
 	hits, err := reading.Search(ctx, s.project, query)
 	if err != nil {

@@ -19,8 +19,9 @@ import (
 const callLimit = 50 * time.Second
 
 // serve runs one call of a tool or one read of a resource. It is the only way
-// for text, a result's or an error's, to reach the model.
-func (c *connection) serve(ctx context.Context, run func(context.Context, *session) (string, error)) (text string, failed bool) {
+// for text, a result's or an error's, to reach the model: the error
+// comes back only to be classified.
+func (c *connection) serve(ctx context.Context, run func(context.Context, *session) (string, error)) (text string, err error) {
 	ctx, release := c.input.outlive(ctx)
 	defer release()
 	ctx, cancel := context.WithTimeoutCause(ctx, callLimit,
@@ -41,7 +42,7 @@ func (c *connection) serve(ctx context.Context, run func(context.Context, *sessi
 	if err != nil {
 		text = frame.Plain(report.Error(err)) + text
 	}
-	return frame.Exit(text), err != nil
+	return frame.Exit(text), err
 }
 
 func (c *connection) toolHandler(t tool) server.ToolHandlerFunc {
@@ -49,9 +50,9 @@ func (c *connection) toolHandler(t tool) server.ToolHandlerFunc {
 		if question := c.rootsQuestion(ctx, request.Params.InputResponses); question != nil {
 			return question.ToolResult(), nil
 		}
-		text, failed := c.serve(ctx, func(ctx context.Context, s *session) (string, error) { return t.run(ctx, s, request) })
+		text, err := c.serve(ctx, func(ctx context.Context, s *session) (string, error) { return t.run(ctx, s, request) })
 		result := mcp.NewToolResultText(text)
-		result.IsError = failed
+		result.IsError = err != nil
 		return result, nil
 	}
 }

@@ -37,6 +37,9 @@ func newTool[A any](name string, does effect, description string, run func(conte
 		if err := request.BindArguments(&sent); err != nil {
 			return "", fmt.Errorf("%s: the arguments must be an object", name)
 		}
+		if err := checkSizes(name, sent); err != nil {
+			return "", err
+		}
 		args, err := decode[A](name, params, sent)
 		if err != nil {
 			return "", err

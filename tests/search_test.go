@@ -58,7 +58,7 @@ func TestSearchTakesAnyText(t *testing.T) {
 			t.Errorf("%q: want %s; the CLI has %q, the resource %q and the tool\n%s", query, slug, cli, resource, tool)
 		}
 	}
-	for _, query := range []string{"", `"`, "*", "100%", "\x00\u202e", strings.Repeat("(", 100_000)} {
+	for _, query := range []string{"", `"`, "*", "100%", "\x00\u202e", strings.Repeat("(", 60_000)} {
 		testkit.Equal(t, agent.Call("ctx_search", testkit.Args{"query": query}), "No page matches.\n")
 	}
 	dev.Fails(2, "search", "retry", "--tpye", "concept")

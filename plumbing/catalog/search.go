@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"gitctx/plumbing/fault"
 	"gitctx/plumbing/hidden"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/relevance"
@@ -15,6 +16,8 @@ const DefaultHits = 10
 
 // refined is how many of the best pages are read, to be ranked by their text.
 const refined = 30
+
+const maxQuery = 64 << 10
 
 // Query is a search. Its text is plain: nothing in it is syntax.
 type Query struct {
@@ -44,6 +47,9 @@ type candidate struct {
 // Search gives the best pages first. The first search after many files changed
 // indexes them, and any other search waits for it.
 func (c *Catalog) Search(ctx context.Context, q Query) ([]Hit, error) {
+	if len(q.Text) > maxQuery {
+		return nil, fault.New(fault.Usage, "search for a few words, or a question", "the query is over the limit of %d KiB", maxQuery>>10)
+	}
 	limit := q.Hits()
 	var (
 		ranking    *relevance.Ranking

@@ -15,9 +15,15 @@ import (
 	"gitctx/plumbing/store"
 )
 
+// maxMessage bounds what a push adds, for good, to every clone's history.
+const maxMessage = 64 << 10
+
 // Prepare pulls, then freezes the changed pages as a batch that has passed the
 // secret gate. Nothing is sent.
 func Prepare(ctx context.Context, p *project.Project, request PushRequest) (*Batch, error) {
+	if len(request.Message) > maxMessage {
+		return nil, fault.New(fault.Usage, "shorten it, and put the rest in a page", "the message is over the limit of %d KiB; nothing was sent", maxMessage>>10)
+	}
 	go warmUp(p)
 	server, err := p.Server(ctx)
 	if err != nil {
