@@ -93,7 +93,7 @@ func TestCredentialsNeverLeaveOrEcho(t *testing.T) {
 		for _, refusal := range []string{
 			agent.Fails("ctx_write_page", testkit.Args{"slug": "leak", "type": "concept", "body": "Use this:\n" + c.Text}),
 			agent.Fails("ctx_write_page", testkit.Args{"slug": "leak", "type": "concept", "body": "Text.", "reasoning_summary": c.Text}),
-			agent.Fails("ctx_push", testkit.Args{"message": c.Text}),
+			agent.Fails("ctx_push", testkit.Args{"message": c.Text, "slugs": "harmless"}),
 		} {
 			testkit.Contains(t, refusal, "credential", "line ")
 			testkit.Lacks(t, refusal, c.Secret)
