@@ -9,24 +9,28 @@ import (
 	"unicode/utf8"
 )
 
-// automaton says whether a pattern may match, at one table look-up a character:
+// automaton says where a pattern may match, at one table look-up a character:
 // package regexp has no such mode, and is some fifty times slower on these rules.
 // It is a deterministic automaton whose states are built when text first reaches
 // them. It takes \b and ^ to hold everywhere and all characters beyond ASCII to be
 // alike, so it can say yes wrongly, but never no.
 type automaton struct {
 	prog  *syntax.Prog
-	start atomic.Pointer[state]
+	start atomic.Pointer[state] // no match is under way
+	first []uint32              // the threads of a match that starts here, which every state has besides its own
 
 	mu     sync.Mutex // held to add a state or an edge
 	states map[string]*state
+	opened [beyondASCII + 1][]uint32 // where each character takes the first threads; nil until known
+	seen   []bool                    // scratch for follow
 }
 
 type state struct {
 	next    [beyondASCII + 1]atomic.Pointer[state]
 	threads []uint32 // the instructions that wait for a character
 	matched bool
-	atEnd   bool // matches if the text ends here
+	atEnd   bool // may match if the text ends here
+	idle    bool // no match that began earlier is still under way
 }
 
 const (
@@ -34,7 +38,7 @@ const (
 	maxStates   = 4096 // about 5 MB; past it the states are forgotten and built anew
 )
 
-// newAutomaton takes a pattern that package regexp has accepted.
+// newAutomaton takes a valid pattern that does not match the empty text.
 func newAutomaton(pattern string) *automaton {
 	parsed, err := syntax.Parse(pattern, syntax.Perl)
 	if err != nil {
@@ -44,29 +48,40 @@ func newAutomaton(pattern string) *automaton {
 	if err != nil {
 		panic(err)
 	}
-	a := &automaton{prog: prog}
+	a := &automaton{prog: prog, seen: make([]bool, len(prog.Inst))}
+	a.first = a.follow([]uint32{uint32(prog.Start)}).threads
 	a.reset()
 	return a
 }
 
 func (a *automaton) reset() {
 	a.states = map[string]*state{}
-	a.start.Store(a.stateOf(nil))
+	a.start.Store(&state{idle: true})
 }
 
-func (a *automaton) mayMatch(text string) bool {
-	s := a.start.Load()
-	for _, r := range text {
+// suspects returns ranges of text, in order, such that every match lies within one.
+func (a *automaton) suspects(text string) []span {
+	var spans []span
+	s, start, matched := a.start.Load(), 0, false
+	for i, r := range text {
+		if s.idle {
+			if matched {
+				spans, matched = append(spans, span{start, i}), false
+			}
+			start = i
+		}
 		r = min(r, beyondASCII)
 		next := s.next[r].Load()
 		if next == nil {
 			next = a.addEdge(s, r)
 		}
-		if s = next; s.matched {
-			return true
-		}
+		s = next
+		matched = matched || s.matched
 	}
-	return s.atEnd
+	if matched || s.atEnd {
+		spans = append(spans, span{start, len(text)})
+	}
+	return spans
 }
 
 func (a *automaton) addEdge(from *state, r rune) *state {
@@ -75,15 +90,25 @@ func (a *automaton) addEdge(from *state, r rune) *state {
 	if len(a.states) >= maxStates {
 		a.reset()
 	}
-	var advanced []uint32
-	for _, pc := range from.threads {
-		if inst := &a.prog.Inst[pc]; accepts(inst, r) {
-			advanced = append(advanced, inst.Out)
-		}
+	if a.opened[r] == nil {
+		a.opened[r] = a.advance([]uint32{}, a.first, r)
 	}
-	to := a.stateOf(advanced)
+	to := a.start.Load()
+	if pcs := a.advance(slices.Clone(a.opened[r]), from.threads, r); len(pcs) > 0 {
+		to = a.stateOf(pcs)
+	}
 	from.next[r].Store(to)
 	return to
+}
+
+// advance appends to pcs where r takes the threads.
+func (a *automaton) advance(pcs, threads []uint32, r rune) []uint32 {
+	for _, pc := range threads {
+		if inst := &a.prog.Inst[pc]; accepts(inst, r) {
+			pcs = append(pcs, inst.Out)
+		}
+	}
+	return pcs
 }
 
 func accepts(inst *syntax.Inst, r rune) bool {
@@ -94,49 +119,49 @@ func accepts(inst *syntax.Inst, r rune) bool {
 	return slices.Max(inst.Rune) >= beyondASCII || inst.MatchRune('\u212A') || inst.MatchRune('\u017F')
 }
 
-// stateOf returns the state of the given instructions, and of a match that starts here.
 func (a *automaton) stateOf(pcs []uint32) *state {
-	pcs = append(pcs, uint32(a.prog.Start))
-	threads, matched := a.follow(pcs, false)
-	_, atEnd := a.follow(pcs, true)
-	slices.Sort(threads)
-	key, _ := binary.Append(nil, binary.LittleEndian, []bool{matched, atEnd}) // fails only for types of no fixed size
-	for _, pc := range threads {
+	slices.Sort(pcs)
+	pcs = slices.Compact(pcs)
+	key := make([]byte, 0, 4*len(pcs))
+	for _, pc := range pcs {
 		key = binary.LittleEndian.AppendUint32(key, pc)
 	}
 	s := a.states[string(key)]
 	if s == nil {
-		s = &state{threads: threads, matched: matched, atEnd: atEnd}
+		s = a.follow(pcs)
 		a.states[string(key)] = s
 	}
 	return s
 }
 
-// follow runs the instructions that read no character, and returns those that do.
-func (a *automaton) follow(from []uint32, atEnd bool) (threads []uint32, matched bool) {
-	seen := make([]bool, len(a.prog.Inst))
-	for todo := slices.Clone(from); len(todo) > 0; {
+// follow runs the instructions that read no character, and returns the state that waits at those that do.
+func (a *automaton) follow(todo []uint32) *state {
+	s := &state{}
+	clear(a.seen)
+	for len(todo) > 0 {
 		pc := todo[len(todo)-1]
 		todo = todo[:len(todo)-1]
-		if seen[pc] {
+		if a.seen[pc] {
 			continue
 		}
-		seen[pc] = true
+		a.seen[pc] = true
 		switch inst := &a.prog.Inst[pc]; inst.Op {
 		case syntax.InstMatch:
-			matched = true
+			s.matched = true
 		case syntax.InstAlt, syntax.InstAltMatch:
 			todo = append(todo, inst.Out, inst.Arg)
 		case syntax.InstEmptyWidth:
-			if atEnd || syntax.EmptyOp(inst.Arg)&syntax.EmptyEndText == 0 {
+			if syntax.EmptyOp(inst.Arg)&syntax.EmptyEndText != 0 {
+				s.atEnd = true
+			} else {
 				todo = append(todo, inst.Out)
 			}
 		case syntax.InstCapture, syntax.InstNop:
 			todo = append(todo, inst.Out)
 		case syntax.InstRune, syntax.InstRune1, syntax.InstRuneAny, syntax.InstRuneAnyNotNL:
-			threads = append(threads, pc)
+			s.threads = append(s.threads, pc)
 		case syntax.InstFail:
 		}
 	}
-	return threads, matched
+	return s
 }

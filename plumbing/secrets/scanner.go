@@ -2,114 +2,138 @@ package secrets
 
 import (
 	"cmp"
-	"context"
 	"fmt"
+	"runtime"
 	"slices"
-	"strings"
 	"sync"
 
-	"github.com/betterleaks/betterleaks/detect"
-	"github.com/betterleaks/betterleaks/logging"
-	"github.com/rs/zerolog"
+	"golang.org/x/sync/errgroup"
 
 	"gitctx/plumbing/fault"
 )
 
-// The detector's time is quadratic in the matches of one text, so long text is
-// read in windows. Each answers for the credentials that start in its core, and
-// sees enough around it for their context and for a whole private key.
+// The detector's time is quadratic in the matches of one text, so it is given excerpts.
 const (
-	windowCore   = 16 << 10
-	windowBefore = 2 << 10
-	windowAfter  = 8 << 10
+	nearby      = 200     // what a filter may read around a match
+	pairedReach = 2 << 10 // how far the other half of a paired credential may be
+	batchSize   = 1 << 10 // suspects that are close together share an excerpt, up to this size
+	pieceSize   = 8 << 10 // a longer suspect is read in pieces, each with the next, which holds a whole private key
 )
 
-// maxLeaks ends the scan of a dump of credentials, each of which takes a millisecond to judge.
+// maxLeaks ends the scan of a dump of credentials.
 const maxLeaks = 1000
 
-// leak is the byte range of one credential.
+// span is a range of bytes.
+type span struct{ start, end int }
+
+// leak is one credential.
 type leak struct {
-	rule       string
-	start, end int
+	span
+	rule string
+	rank int // of the rule: the library's, which name a vendor, come first
 }
 
-var loadDetector = sync.OnceValues(func() (*detect.Detector, error) {
-	logging.Logger = zerolog.Nop()
-	rules, err := loadRules()
-	if err != nil {
-		return nil, err
-	}
-	d := detect.NewDetectorContext(context.Background(), rules, detect.ValidationOptions{Enabled: false})
-	d.IgnoreGitleaksAllow = true
-	return d, nil
-})
+// excerpt answers for the credentials of one rule that start in its core.
+type excerpt struct {
+	rule       *screenedRule
+	core, read span
+}
 
-// findLeaks returns the credentials in text by position, each once.
-func findLeaks(text string) ([]leak, error) {
+// findLeaks returns the credentials in source by position, each once.
+func findLeaks(source string) ([]leak, error) {
 	screen, err := loadScreen()
 	if err != nil {
 		return nil, fmt.Errorf("load the secret scanner's rules: %w", err)
 	}
-	var leaks []leak
-	for core := 0; core < len(text); core += windowCore {
-		from := max(core-windowBefore, 0)
-		window := text[from:min(core+windowCore+windowAfter, len(text))]
-		if !screen.suspects(window) {
-			continue
-		}
-		detector, err := loadDetector()
-		if err != nil {
-			return nil, fmt.Errorf("load the secret scanner: %w", err)
-		}
-		for _, l := range leaksIn(detector, window) {
-			l.start, l.end = l.start+from, l.end+from
-			if l.start >= core && l.start < core+windowCore {
-				leaks = append(leaks, l)
-			}
+	plain := plainTextOf(source)
+	var (
+		group errgroup.Group
+		mu    sync.Mutex
+		leaks []leak
+	)
+	keep := func(found []leak) error {
+		mu.Lock()
+		defer mu.Unlock()
+		// Several rules often see one credential, so they are counted only when there may be too many.
+		if leaks = append(leaks, found...); len(found) > 0 && len(leaks) > maxLeaks {
+			leaks = distinct(leaks)
 		}
 		if len(leaks) > maxLeaks {
-			return nil, fault.New(fault.Failed, "remove them, and say where they are kept instead",
+			return fault.New(fault.Failed, "remove them, and say where they are kept instead",
 				"the text holds more than %d credentials", maxLeaks)
 		}
+		return nil
 	}
-	slices.SortFunc(leaks, func(a, b leak) int {
-		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end), cmp.Compare(a.rule, b.rule))
-	})
-	return dropNested(leaks), nil
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, rule := range screen.rulesFor(plain.text) {
+		for _, e := range excerpts(rule, plain.text) {
+			if err := keep(nil); err != nil {
+				return nil, cmp.Or(group.Wait(), err)
+			}
+			group.Go(func() error {
+				found, err := e.leaks(plain)
+				return cmp.Or(err, keep(found))
+			})
+		}
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return distinct(leaks), nil
 }
 
-// dropNested leaves out a leak that lies within an earlier one: several rules often see one credential.
-func dropNested(sorted []leak) []leak {
+// excerpts cover every place in text where the rule may match.
+func excerpts(rule *screenedRule, text string) []excerpt {
+	margin := nearby
+	if len(rule.Components) > 0 {
+		margin = pairedReach
+	}
+	var cores []span
+	for _, s := range rule.automaton().suspects(text) {
+		if n := len(cores) - 1; n >= 0 && s.start-cores[n].end < 2*margin && s.end-cores[n].start <= max(batchSize, 2*margin) {
+			cores[n].end = s.end
+		} else {
+			cores = append(cores, s)
+		}
+	}
+	var all []excerpt
+	for _, core := range cores {
+		for start := core.start; start < core.end; start += pieceSize {
+			all = append(all, excerpt{
+				rule: rule,
+				core: span{start, min(start+pieceSize, core.end)},
+				read: span{max(start-margin, 0), min(min(start+2*pieceSize, core.end)+margin, len(text))},
+			})
+		}
+	}
+	return all
+}
+
+func (e excerpt) leaks(plain plainText) ([]leak, error) {
+	detector, err := e.rule.detector()
+	if err != nil {
+		return nil, fmt.Errorf("load the secret scanner: %w", err)
+	}
+	var leaks []leak
+	for _, l := range detector.leaksIn(plain.text[e.read.start:e.read.end], e.rule.ID) {
+		at := span{l.start + e.read.start, l.end + e.read.start}
+		if isOtherHalf := l.rule != e.rule.ID; isOtherHalf || at.start >= e.core.start && at.start < e.core.end {
+			leaks = append(leaks, leak{span: plain.inSource(at), rule: l.rule, rank: e.rule.rank})
+		}
+	}
+	return leaks, nil
+}
+
+// distinct sorts leaks, and leaves out those that lie within another.
+func distinct(leaks []leak) []leak {
+	slices.SortFunc(leaks, func(a, b leak) int {
+		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end), cmp.Compare(a.rank, b.rank))
+	})
 	var kept []leak
-	for _, l := range sorted {
+	for _, l := range leaks {
 		if len(kept) == 0 || l.end > kept[len(kept)-1].end {
 			kept = append(kept, l)
 		}
 	}
 	return kept
-}
-
-func leaksIn(detector *detect.Detector, text string) []leak {
-	lineStarts := []int{0}
-	for line := range strings.Lines(text) {
-		lineStarts = append(lineStarts, lineStarts[len(lineStarts)-1]+len(line))
-	}
-	var leaks []leak
-	add := func(rule string, line, column int, match, secret string) {
-		// The library locates the match; the secret is the last such text in it ("user:user@host").
-		start := min(lineStarts[line-1]+max(column-1, 0), len(text))
-		start += max(strings.Index(text[start:], match), 0) + max(strings.LastIndex(match, secret), 0)
-		leaks = append(leaks, leak{rule: rule, start: start, end: min(start+len(secret), len(text))})
-	}
-	for _, f := range detector.DetectString(text) {
-		add(f.RuleID, f.StartLine, f.StartColumn, f.Match, f.Secret)
-		for _, set := range f.ComponentSets {
-			for _, c := range set.Components {
-				if slices.Contains(secretComponents, c.RuleID) {
-					add(c.RuleID, c.StartLine, c.StartColumn, c.Match, c.Secret)
-				}
-			}
-		}
-	}
-	return leaks
 }

@@ -1,23 +1,31 @@
 package secrets
 
 import (
-	"fmt"
 	"strings"
 	"sync"
 )
 
-// screen clears text in which no rule can match. It errs only towards
-// suspicion, so it changes the time that a scan takes and never its result.
+// screen finds the rules that have a keyword in a text. Their automata then say
+// where they may match. Both err only towards suspicion, so they change the time
+// that a scan takes and never its result.
 type screen struct {
+	rules []*screenedRule
 	// byPrefix finds the keywords that may start at a position, by a hash of three bytes.
 	byPrefix [1 << prefixBits][]keyword
 	short    []keyword
-	patterns []func() *automaton
+}
+
+// screenedRule builds what it needs when a text first calls for it.
+type screenedRule struct {
+	*rule
+	rank      int // its place in screen.rules
+	automaton func() *automaton
+	detector  func() (detector, error)
 }
 
 type keyword struct {
-	text    string
-	pattern int
+	text string
+	rule int
 }
 
 const (
@@ -30,65 +38,56 @@ func prefixHash(s string) uint32 {
 }
 
 var loadScreen = sync.OnceValues(func() (*screen, error) {
-	rules, err := loadOutlines()
+	files, err := loadRules()
 	s := &screen{}
-	for _, rule := range rules {
-		if rule.Path != "" || rule.SkipReport {
-			continue // never reported on its own for text without a file name
-		}
-		pattern := rule.Regex
-		if rule.ID == genericRule {
-			pattern = narrowGeneric(pattern)
-		}
-		for _, text := range rule.Keywords {
-			text = strings.ToLower(text)
-			k := keyword{text: text, pattern: len(s.patterns)}
-			if len(text) < prefixLen {
-				s.short = append(s.short, k)
-			} else {
-				s.byPrefix[prefixHash(text)] = append(s.byPrefix[prefixHash(text)], k)
+	for _, file := range files {
+		detector := sync.OnceValues(func() (detector, error) { return newDetector(file) })
+		for i := range file.Rules {
+			if r := &file.Rules[i]; !r.SkipReport {
+				s.add(r, detector)
 			}
 		}
-		s.patterns = append(s.patterns, sync.OnceValue(func() *automaton { return newAutomaton(pattern) }))
 	}
 	return s, err
 })
 
-// narrowGeneric folds two tests of the generic rule's filter into its pattern,
-// which alone matches plain prose ("the key, unfortunately, ..."): the value
-// needs 12 characters to reach the entropy, and one that no word has.
-func narrowGeneric(pattern string) string {
-	const length, word, other, either = 12, `[a-z_.-]`, `[0-9=+/]`, `[\w.=+/-]`
-	lead, _, ok := strings.Cut(pattern, `([\w.=-]{10,150}|`)
-	if !ok {
-		return pattern
+func (s *screen) add(r *rule, detector func() (detector, error)) {
+	for _, text := range r.Keywords {
+		k := keyword{text: strings.ToLower(text), rule: len(s.rules)}
+		if len(text) < prefixLen {
+			s.short = append(s.short, k)
+		} else {
+			s.byPrefix[prefixHash(k.text)] = append(s.byPrefix[prefixHash(k.text)], k)
+		}
 	}
-	values := []string{fmt.Sprintf("%s{%d,}%s", word, length, other)}
-	for i := range length {
-		values = append(values, fmt.Sprintf("%s{%d}%s%s{%d}", word, i, other, either, length-1-i))
-	}
-	return lead + "(?:" + strings.Join(values, "|") + ")"
+	s.rules = append(s.rules, &screenedRule{
+		rule:      r,
+		rank:      len(s.rules),
+		automaton: sync.OnceValue(func() *automaton { return newAutomaton(r.Regex) }),
+		detector:  detector,
+	})
 }
 
-// suspects reports whether some rule has a keyword in text and may match it.
-func (s *screen) suspects(text string) bool {
-	tried := make([]bool, len(s.patterns))
-	matches := func(k keyword) bool {
-		tried[k.pattern] = true
-		return s.patterns[k.pattern]().mayMatch(text)
+// rulesFor returns the rules that have a keyword in text.
+func (s *screen) rulesFor(text string) []*screenedRule {
+	var rules []*screenedRule
+	taken := make([]bool, len(s.rules))
+	take := func(k keyword) {
+		taken[k.rule] = true
+		rules = append(rules, s.rules[k.rule])
 	}
 	lower := strings.ToLower(text)
 	for _, k := range s.short {
-		if !tried[k.pattern] && strings.Contains(lower, k.text) && matches(k) {
-			return true
+		if !taken[k.rule] && strings.Contains(lower, k.text) {
+			take(k)
 		}
 	}
 	for ; len(lower) >= prefixLen; lower = lower[1:] {
 		for _, k := range s.byPrefix[prefixHash(lower)] {
-			if !tried[k.pattern] && strings.HasPrefix(lower, k.text) && matches(k) {
-				return true
+			if !taken[k.rule] && strings.HasPrefix(lower, k.text) {
+				take(k)
 			}
 		}
 	}
-	return false
+	return rules
 }

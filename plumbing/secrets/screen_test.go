@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"regexp/syntax"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -48,58 +49,55 @@ func example(rng *rand.Rand, re *syntax.Regexp) string {
 	return out.String()
 }
 
-// The screen is only a short cut: text drawn from each rule's own pattern must
-// get past it whenever the detector alone would report something.
-func TestScreenHidesNothingFromTheDetector(t *testing.T) {
+func loadedScreen(t *testing.T) *screen {
+	t.Helper()
 	screen, err := loadScreen()
 	if err != nil {
 		t.Fatal(err)
 	}
-	detector, err := loadDetector()
-	if err != nil {
-		t.Fatal(err)
-	}
+	return screen
+}
+
+// The screen is only a short cut: in text drawn from each rule's own pattern,
+// every match must lie within a range that it suspects.
+func TestScreenHidesNoMatch(t *testing.T) {
+	screen := loadedScreen(t)
 	rng := rand.New(rand.NewPCG(1, 2))
-	cfg := detector.Config
-	asciiLetters := strings.NewReplacer("\u017F", "s", "\u212A", "k") // (?i) adds these to a-z
-	reported := 0
-	for _, id := range cfg.OrderedRules {
-		rule := cfg.Rules[id]
-		if rule.Regex == nil {
-			continue
-		}
-		shape, err := syntax.Parse(rule.Regex.String(), syntax.Perl)
+	matches := 0
+	for _, rule := range screen.rules {
+		shape, err := syntax.Parse(rule.Regex, syntax.Perl)
 		if err != nil {
 			t.Fatal(err)
 		}
-		rounds := 3
-		if id == genericRule {
-			rounds = 500
+		var text strings.Builder
+		for range 3 + len(rule.Regex)/20 {
+			text.WriteString(example(rng, shape) + []string{"\n", " é ", "\nSome words between.\n"}[rng.IntN(3)])
 		}
-		for range rounds {
-			text := rule.Keywords[0] + "\n" + asciiLetters.Replace(example(rng, shape))
-			if len(leaksIn(detector, text)) == 0 {
-				continue
+		suspects := rule.automaton().suspects(text.String())
+		for _, m := range regexp.MustCompile(rule.Regex).FindAllStringIndex(text.String(), -1) {
+			matches++
+			if !slices.ContainsFunc(suspects, func(s span) bool { return s.start <= m[0] && m[1] <= s.end }) {
+				t.Errorf("%s: the screen clears %q", rule.ID, text.String()[m[0]:m[1]])
 			}
-			reported++
-			if !screen.suspects(text) {
-				t.Errorf("%s: the screen clears %q", id, text)
+		}
+		for _, word := range rule.Keywords {
+			if !slices.Contains(screen.rulesFor("é "+strings.ToUpper(word)), rule) {
+				t.Errorf("%s: the screen misses the keyword %q", rule.ID, word)
 			}
 		}
 	}
-	if reported < 500 {
-		t.Errorf("only %d examples were reported; the test shows little", reported)
+	if matches < 2000 {
+		t.Errorf("only %d examples matched; the test shows little", matches)
 	}
 }
 
-func TestScreenClearsProse(t *testing.T) {
-	screen, err := loadScreen()
-	if err != nil {
-		t.Fatal(err)
-	}
-	text := "author: alexandra.lindqvist\n\nThe API key, unfortunately, is a secret: see https://acme.internal/vault#tokens.\n"
-	if screen.suspects(text) {
-		t.Error("ordinary text reaches the detector")
+func TestScreenClearsProseAndPlaceholders(t *testing.T) {
+	const text = "author: alexandra.lindqvist\n\nThe API key, unfortunately, is a secret: see https://acme.internal/vault#tokens.\n" +
+		"The password is hashed.\npassword = ${DB_PASSWORD_1}; api_key = <key>\n"
+	for _, rule := range loadedScreen(t).rulesFor(text) {
+		if suspects := rule.automaton().suspects(text); len(suspects) > 0 {
+			t.Errorf("%s sends %v to the detector", rule.ID, suspects)
+		}
 	}
 }
 
@@ -114,7 +112,7 @@ func TestAutomatonAgreesWithRegexpWhileForgettingStates(t *testing.T) {
 			text[i] = "ab"[rng.IntN(2)]
 		}
 		text[len(text)-1-rng.IntN(2)] = 'c'
-		if got, want := auto.mayMatch(string(text)), re.Match(text); got != want {
+		if got, want := len(auto.suspects(string(text))) > 0, re.Match(text); got != want {
 			t.Fatalf("%s: got %v, want %v", text, got, want)
 		}
 	}

@@ -1,9 +1,9 @@
-// Package secrets finds credentials in text, with the rules of betterleaks.
+// Package secrets finds credentials in text, with the rules of betterleaks and those of notes.toml.
 //
 // It never uses the network, reads no configuration, logs nothing, and honours
-// no "allow" comment. Text first meets a cheap screen (screen.go) that clears
-// nearly every page; only the rest reaches the library's detector. Remove
-// hidden characters first: one inside a token splits it.
+// no "allow" comment. Text loses its markdown (plaintext.go) and meets a cheap
+// screen (screen.go); only the places that it suspects reach the library's
+// detector. Remove hidden characters first: one inside a token splits it.
 package secrets
 
 import (
@@ -98,7 +98,7 @@ func withRepeats(text string, leaks []leak) []leak {
 				break
 			}
 			from += i + len(value)
-			all = append(all, leak{rule: l.rule, start: from - len(value), end: from})
+			all = append(all, leak{rule: l.rule, span: span{from - len(value), from}})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b leak) int { return cmp.Compare(a.start, b.start) })

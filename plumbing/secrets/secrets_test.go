@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/base32"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -96,9 +95,9 @@ func TestRedactKeepsTheRestAndCatchesRepeats(t *testing.T) {
 func TestLongTextHasNoBlindSpot(t *testing.T) {
 	for _, secret := range []string{secretstest.Credentials(4)[5].Text, secretstest.PrivateKey(4)} {
 		want := scan(t, secret)[0]
-		for _, offset := range []int{windowCore - 20, windowCore - 1, windowCore, windowCore + windowAfter - 20, 2*windowCore - windowBefore - 9} {
+		for _, offset := range []int{0, batchSize - 20, pieceSize - 20, pieceSize, 2*pieceSize - 9} {
 			want.Line = offset + 1
-			got := scan(t, strings.Repeat("\n", offset)+secret+strings.Repeat("\n", 2*windowCore))
+			got := scan(t, strings.Repeat("\n", offset)+secret+strings.Repeat("\n", 2*pieceSize))
 			if !slices.Equal(got, []Finding{want}) {
 				t.Errorf("at %d: got %v, want %v", offset, got, want)
 			}
@@ -114,12 +113,12 @@ func TestADumpOfCredentialsIsRefusedEarly(t *testing.T) {
 }
 
 func TestOurFrontmatterNeverAlarms(t *testing.T) {
-	cfg, err := loadRules()
-	if err != nil {
-		t.Fatal(err)
+	var keywords []string
+	for _, rule := range loadedScreen(t).rules {
+		keywords = append(keywords, rule.Keywords...)
 	}
 	// Each rule's keyword is the page's subject in turn, as in a page about that vendor.
-	for _, word := range slices.Sorted(maps.Keys(cfg.Keywords)) {
+	for _, word := range keywords {
 		sum := sha256.Sum256([]byte(word))
 		hash, pin := fmt.Sprintf("%x", sum), "v1"+strings.ToLower(base32.StdEncoding.EncodeToString(sum[:]))
 		text := fmt.Sprintf(`---
@@ -166,16 +165,13 @@ func TestTalkAboutCredentialsIsNoCredential(t *testing.T) {
 }
 
 func TestNoRuleCanCallItsIssuer(t *testing.T) {
-	detector, err := loadDetector()
-	if err != nil {
-		t.Fatal(err)
-	}
-	if detector.ValidationPool != nil {
-		t.Error("live validation is on")
-	}
-	for id, rule := range detector.Config.Rules {
-		if rule.ValidateExpr != "" {
-			t.Errorf("%s can be validated", id)
+	for _, rule := range loadedScreen(t).rules {
+		detector, err := rule.detector()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if detector.library.ValidationPool != nil || detector.library.Config.Rules[rule.ID].ValidateExpr != "" {
+			t.Errorf("%s can be validated", rule.ID)
 		}
 	}
 }

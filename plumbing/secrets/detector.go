@@ -1,0 +1,73 @@
+package secrets
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/betterleaks/betterleaks/config"
+	"github.com/betterleaks/betterleaks/detect"
+	"github.com/betterleaks/betterleaks/logging"
+	"github.com/pelletier/go-toml/v2"
+	"github.com/rs/zerolog"
+)
+
+// detector has the library judge an excerpt by one rule of a file.
+type detector struct{ library *detect.Detector }
+
+// summons is the only keyword that the library knows for a rule. It would
+// otherwise try every rule whose keyword is near, which the screen has done.
+func summons(ruleID string) string { return "\x00" + strings.ToLower(ruleID) + "\x00" }
+
+var silenceLibrary = sync.OnceFunc(func() { logging.Logger = zerolog.Nop() })
+
+func newDetector(file ruleFile) (detector, error) {
+	silenceLibrary()
+	file.Rules = slices.Clone(file.Rules)
+	for i, r := range file.Rules {
+		file.Rules[i].Keywords = []string{summons(r.ID)}
+	}
+	data, err := toml.Marshal(file)
+	if err != nil {
+		return detector{}, err
+	}
+	cfg, err := config.ParseTOML(data, "")
+	if err != nil {
+		return detector{}, err
+	}
+	library := detect.NewDetectorContext(context.Background(), cfg, detect.ValidationOptions{Enabled: false})
+	library.IgnoreGitleaksAllow = true
+	return detector{library}, nil
+}
+
+func (d detector) leaksIn(text, ruleID string) []leak {
+	findings := d.library.DetectString(text + "\n" + summons(ruleID))
+	if len(findings) == 0 {
+		return nil
+	}
+	lineStarts := []int{0}
+	for line := range strings.Lines(text + "\n") {
+		lineStarts = append(lineStarts, lineStarts[len(lineStarts)-1]+len(line))
+	}
+	var leaks []leak
+	add := func(rule string, line, column int, match, secret string) {
+		// The library locates the match; the secret is the last such text in it ("user:user@host").
+		start := min(lineStarts[line-1]+max(column-1, 0), len(text))
+		start += max(strings.Index(text[start:], match), 0) + max(strings.LastIndex(match, secret), 0)
+		if start < len(text) {
+			leaks = append(leaks, leak{rule: rule, span: span{start, min(start+len(secret), len(text))}})
+		}
+	}
+	for _, f := range findings {
+		add(f.RuleID, f.StartLine, f.StartColumn, f.Match, f.Secret)
+		for _, set := range f.ComponentSets {
+			for _, c := range set.Components {
+				if slices.Contains(secretComponents, c.RuleID) {
+					add(c.RuleID, c.StartLine, c.StartColumn, c.Match, c.Secret)
+				}
+			}
+		}
+	}
+	return leaks
+}
