@@ -42,6 +42,11 @@ func (in inventor) draw(alphabet string, n int) string {
 
 const alnum = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
+func (in inventor) word() string {
+	words := strings.Fields("horse battery staple sword fish sun shine purple tiger river lemon")
+	return words[in.IntN(len(words))]
+}
+
 // password is random in two rounds of six, and chosen as a person would in the others.
 func (in inventor) password() string {
 	words := strings.Fields("Summer Winter Falcon Acme Welcome Dragon Coffee Staging Berlin Monkey Admin Orange")
@@ -67,6 +72,12 @@ func (in inventor) value(kind string, length int) string {
 	switch strings.ToLower(kind) {
 	case "pw":
 		return in.password()
+	case "word":
+		return in.word() + in.word()
+	case "phrase":
+		return strings.Join([]string{in.word(), in.word(), in.word(), in.word()}, " ")
+	case "symbols":
+		return in.draw(alnum, 1) + in.draw(alnum+"!#$%&*+@^_-=?~()[]", 14) + in.draw(alnum[:10], 1)
 	case "key":
 		return in.draw(alnum, 24+8*(in.round%3))
 	case "alnum":
@@ -97,28 +108,35 @@ func fill(form string, seed, round int) (text, redacted string) {
 		}
 		redacted = strings.Replace(redacted, m[0], value, 1)
 	}
-	return "Notes.\n\n" + text + "\n", "Notes.\n\n" + redacted + "\n"
+	return text + "\n", redacted + "\n"
 }
 
 var redactionMark = regexp.MustCompile(`\[REDACTED [\w.-]+\]`)
 
+// Some values cannot be told from a name in some forms ("dragon42" in a loose sentence), so a few misses are allowed.
 func TestCredentialFormsAreRefusedAndRedactedExactly(t *testing.T) {
 	forms := readForms(t, "credentials.txt")
-	tried, refused, exact := len(forms)**rounds, 0, 0
+	tried, refused := len(forms)**rounds, 0
 	for i, form := range forms {
+		missed := 0
 		for round := range *rounds {
 			text, want := fill(form, i, round)
-			if len(scan(t, text)) > 0 {
-				refused++
-			}
-			if got := redactionMark.ReplaceAllString(redact(t, text), "∎"); got == want {
-				exact++
-			} else {
-				t.Logf("%q became %q", text[8:], got[8:])
+			if len(scan(t, text)) == 0 {
+				missed++
+				t.Logf("accepted: %q", text)
+			} else if got := redactionMark.ReplaceAllString(redact(t, text), "∎"); got != want {
+				t.Errorf("%q became %q", text, got)
 			}
 		}
+		if missed > *rounds/3 {
+			t.Errorf("%s: accepted with %d values of %d", form, missed, *rounds)
+		}
+		refused += *rounds - missed
 	}
-	t.Logf("%d forms, %d tries: %d refused, %d redacted exactly", len(forms), tried, refused, exact)
+	t.Logf("%d forms, %d tries: %d refused", len(forms), tried, refused)
+	if refused*100 < tried*98 {
+		t.Error("fewer than 98% are refused")
+	}
 }
 
 func TestHarmlessFormsAreAccepted(t *testing.T) {
@@ -129,9 +147,19 @@ func TestHarmlessFormsAreAccepted(t *testing.T) {
 			text, _ := fill(form, i, round)
 			if findings := scan(t, text); len(findings) > 0 {
 				refused++
-				t.Logf("%q: %s", text[8:], findings[0].Rule)
+				t.Errorf("%q: %s", text, findings[0].Rule)
 			}
 		}
 	}
 	t.Logf("%d forms, %d tries: %d refused", len(forms), tried, refused)
+}
+
+// A buffer is redacted twice, and its reader may quote it in a page.
+func TestRedactedFormsAreAccepted(t *testing.T) {
+	for i, form := range readForms(t, "credentials.txt") {
+		text, _ := fill(form, i, 0)
+		if once := redact(t, text); len(scan(t, once)) > 0 {
+			t.Errorf("%q is refused", once)
+		}
+	}
 }

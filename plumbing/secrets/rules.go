@@ -27,7 +27,7 @@ var (
 	// replacedRules are made for source code; notes.toml does their work.
 	replacedRules = []string{
 		"generic-api-key", "generic-password", "generic-username", "generic-credential-uri", "curl-auth-header", "curl-auth-user",
-		"sourcegraph-access-token",
+		"mongodb-connection-string", "sourcegraph-access-token",
 	}
 	// publicValues end the names of the rules that report ids and public keys.
 	publicValues = []string{"-id", "-public-key", "-pub-key", "-pub-api-key"}

@@ -4,9 +4,13 @@ import (
 	"crypto/sha256"
 	"encoding/base32"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/betterleaks/betterleaks/logging"
+	"github.com/rs/zerolog"
 
 	"gitctx/plumbing/secrets/secretstest"
 )
@@ -172,6 +176,56 @@ func TestNoRuleCanCallItsIssuer(t *testing.T) {
 		}
 		if detector.library.ValidationPool != nil || detector.library.Config.Rules[rule.ID].ValidateExpr != "" {
 			t.Errorf("%s can be validated", rule.ID)
+		}
+	}
+}
+
+func TestMarkdownHidesNoToken(t *testing.T) {
+	token := secretstest.Credentials(6)[5].Text
+	head, tail := token[:10], token[10:]
+	want := scan(t, token)[0].Rule
+	for _, form := range []string{
+		"**" + head + "**" + tail, head + "*" + tail + "*", "_" + token + "_", "`" + head + "`" + tail, "~~" + head + "~~" + tail,
+		head + "<b>" + tail + "</b>", strings.Replace(token, "_", `\_`, 1), strings.Replace(token, "_", "&#95;", 1),
+	} {
+		text := "A *first* line, with \\* &amp; more.\nUse " + form + " to clone.\n"
+		if got := scan(t, text); len(got) != 1 || got[0].Line != 2 || got[0].Rule != want {
+			t.Errorf("%s: got %v", form, got)
+		}
+		got := redact(t, text)
+		if rest := strings.Fields(got[strings.Index(got, "Use"):]); strings.Contains(got, tail) || strings.Contains(got, head[4:]) || len(rest) != 5 {
+			t.Errorf("%s: redacted to %q", form, got)
+		}
+	}
+}
+
+// Here the screen never rests, so the text is read in pieces.
+func TestALongSuspectHasNoBlindSpot(t *testing.T) {
+	password := secretstest.Credentials(4)[23].Secret
+	for _, length := range []int{pieceSize - 30, pieceSize - 10, 3 * pieceSize} {
+		text := strings.Repeat("curl ", length/5) + "-u ops:" + password + " x"
+		if got := redact(t, text); !strings.HasSuffix(got, "-u ops:[REDACTED password-in-command] x") {
+			t.Errorf("after %d bytes: %q", length, got[len(got)-60:])
+		}
+	}
+}
+
+// The library takes a filter that fails, or a pattern in it that is invalid, to be false.
+func TestOurFiltersRun(t *testing.T) {
+	var log strings.Builder
+	silenceLibrary()
+	logging.Logger = zerolog.New(zerolog.SyncWriter(&log)).Level(zerolog.WarnLevel)
+	defer func() { logging.Logger = zerolog.Nop() }()
+	for i, form := range append(readForms(t, "credentials.txt"), readForms(t, "harmless.txt")...) {
+		text, _ := fill(form, i, i)
+		scan(t, text)
+	}
+	if log.Len() > 0 {
+		t.Errorf("the library complains: %.500s", log.String())
+	}
+	for _, quoted := range regexp.MustCompile("`(.+?)`").FindAllStringSubmatch(noteRules, -1) {
+		if _, err := regexp.Compile(quoted[1]); err != nil {
+			t.Error(err)
 		}
 	}
 }
