@@ -1,6 +1,8 @@
 package tests
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"testing"
 
 	"gitctx/plumbing/secrets/secretstest"
@@ -27,4 +29,23 @@ func TestEveryKindOfCredentialIsRefusedInBodyMetadataAndMessage(t *testing.T) {
 	}
 	testkit.Equal(t, dev.Exists(".contexo/wiki/concepts/leak.md"), false)
 	testkit.Equal(t, team.Git("for-each-ref", "refs/ctx/main"), "")
+}
+
+func TestAPasswordInANoteIsRefusedAndAHashIsNot(t *testing.T) {
+	t.Parallel()
+	dev := testkit.NewTeam(t).Join("dev")
+	password := fmt.Sprint("Summer", 2024, "!")
+	for _, form := range []string{
+		"| Service | Password |\n|---|---|\n| Grafana | %s |\n",
+		"Staging\n\n- **Password:** `%s`\n",
+		"Staging\n\nAsk nobody: the password for Grafana is %s.\n",
+		"Staging\n\nmysql -u root -p%s shop\n",
+	} {
+		refusal := dev.WithInput(fmt.Sprintf(form, password)).Fails(1, "write", "staging", "--type", "concept")
+		testkit.Contains(t, refusal, "credential")
+		testkit.Lacks(t, refusal, password)
+	}
+	hash := fmt.Sprintf("%x", sha256.Sum256([]byte("release")))
+	dev.Write("staging", "concept", "The commit that broke auth: "+hash[:40]+"\n\npublic key: "+hash+"\n\npassword: ${DB_PASSWORD}\n")
+	dev.Ctx("push", "--yes")
 }

@@ -19,6 +19,8 @@ type automaton struct {
 	start atomic.Pointer[state] // no match is under way
 	first []uint32              // the threads of a match that starts here, which every state has besides its own
 
+	matchesEmpty bool
+
 	mu     sync.Mutex // held to add a state or an edge
 	states map[string]*state
 	opened [beyondASCII + 1][]uint32 // where each character takes the first threads; nil until known
@@ -38,7 +40,7 @@ const (
 	maxStates   = 4096 // about 5 MB; past it the states are forgotten and built anew
 )
 
-// newAutomaton takes a valid pattern that does not match the empty text.
+// newAutomaton takes a valid pattern.
 func newAutomaton(pattern string) *automaton {
 	parsed, err := syntax.Parse(pattern, syntax.Perl)
 	if err != nil {
@@ -49,7 +51,8 @@ func newAutomaton(pattern string) *automaton {
 		panic(err)
 	}
 	a := &automaton{prog: prog, seen: make([]bool, len(prog.Inst))}
-	a.first = a.follow([]uint32{uint32(prog.Start)}).threads
+	first := a.follow([]uint32{uint32(prog.Start)})
+	a.first, a.matchesEmpty = first.threads, first.matched || first.atEnd
 	a.reset()
 	return a
 }
@@ -61,6 +64,9 @@ func (a *automaton) reset() {
 
 // suspects returns ranges of text, in order, such that every match lies within one.
 func (a *automaton) suspects(text string) []span {
+	if a.matchesEmpty {
+		return []span{{0, len(text)}}
+	}
 	var spans []span
 	s, start, matched := a.start.Load(), 0, false
 	for i, r := range text {

@@ -44,6 +44,8 @@ var (
 type ruleFile struct {
 	Filter string `toml:"filter"`
 	Rules  []rule `toml:"rules"`
+
+	newDetector func(ruleFile) (detector, error)
 }
 
 type rule struct {
@@ -65,7 +67,7 @@ type component struct {
 
 // loadRules returns the library's rules, fitted to pages, and then ours. It parses no pattern.
 func loadRules() ([]ruleFile, error) {
-	var library, own ruleFile
+	library, own := ruleFile{newDetector: newLibraryDetector}, ruleFile{newDetector: newNoteDetector}
 	if err := toml.Unmarshal([]byte(config.DefaultConfig), &library); err != nil {
 		return nil, err
 	}
@@ -90,4 +92,12 @@ func (r *rule) fitToPages() {
 	if slices.ContainsFunc(publicValues, func(end string) bool { return strings.HasSuffix(r.ID, end) }) {
 		r.SkipReport = true
 	}
+}
+
+// reach is how much text around a match bears on it.
+func (r *rule) reach() int {
+	if len(r.Components) > 0 {
+		return pairedReach
+	}
+	return nearby
 }

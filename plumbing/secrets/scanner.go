@@ -12,7 +12,7 @@ import (
 	"gitctx/plumbing/fault"
 )
 
-// The detector's time is quadratic in the matches of one text, so it is given excerpts.
+// Text is judged in excerpts: side by side, and because the library's time is quadratic in the matches of one text.
 const (
 	nearby      = 200     // what a filter may read around a match
 	pairedReach = 2 << 10 // how far the other half of a paired credential may be
@@ -33,10 +33,16 @@ type leak struct {
 	rank int // of the rule: the library's, which name a vendor, come first
 }
 
-// excerpt answers for the credentials of one rule that start in its core.
+// excerpt answers for the matches of one rule that start in its core.
 type excerpt struct {
-	rule       *screenedRule
-	core, read span
+	rule *screenedRule
+	core span
+	end  int // of the matches that start in the core
+}
+
+// detector judges what the screen suspects.
+type detector interface {
+	leaksIn(text string, e excerpt) ([]leak, error)
 }
 
 // findLeaks returns the credentials in source by position, each once.
@@ -84,10 +90,7 @@ func findLeaks(source string) ([]leak, error) {
 
 // excerpts cover every place in text where the rule may match.
 func excerpts(rule *screenedRule, text string) []excerpt {
-	margin := nearby
-	if len(rule.Components) > 0 {
-		margin = pairedReach
-	}
+	margin := rule.reach()
 	var cores []span
 	for _, s := range rule.automaton().suspects(text) {
 		if n := len(cores) - 1; n >= 0 && s.start-cores[n].end < 2*margin && s.end-cores[n].start <= max(batchSize, 2*margin) {
@@ -102,7 +105,7 @@ func excerpts(rule *screenedRule, text string) []excerpt {
 			all = append(all, excerpt{
 				rule: rule,
 				core: span{start, min(start+pieceSize, core.end)},
-				read: span{max(start-margin, 0), min(min(start+2*pieceSize, core.end)+margin, len(text))},
+				end:  min(start+2*pieceSize, core.end),
 			})
 		}
 	}
@@ -114,14 +117,14 @@ func (e excerpt) leaks(plain plainText) ([]leak, error) {
 	if err != nil {
 		return nil, fmt.Errorf("load the secret scanner: %w", err)
 	}
+	found, err := detector.leaksIn(plain.text, e)
 	var leaks []leak
-	for _, l := range detector.leaksIn(plain.text[e.read.start:e.read.end], e.rule.ID) {
-		at := span{l.start + e.read.start, l.end + e.read.start}
-		if isOtherHalf := l.rule != e.rule.ID; isOtherHalf || at.start >= e.core.start && at.start < e.core.end {
-			leaks = append(leaks, leak{span: plain.inSource(at), rule: l.rule, rank: e.rule.rank})
+	for _, l := range found {
+		if isOtherHalf := l.rule != e.rule.ID; isOtherHalf || l.start >= e.core.start && l.end <= e.end {
+			leaks = append(leaks, leak{span: plain.inSource(l.span), rule: l.rule, rank: e.rule.rank})
 		}
 	}
-	return leaks, nil
+	return leaks, err
 }
 
 // distinct sorts leaks, and leaves out those that lie within another.

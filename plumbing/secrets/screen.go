@@ -41,7 +41,7 @@ var loadScreen = sync.OnceValues(func() (*screen, error) {
 	files, err := loadRules()
 	s := &screen{}
 	for _, file := range files {
-		detector := sync.OnceValues(func() (detector, error) { return newDetector(file) })
+		detector := sync.OnceValues(func() (detector, error) { return file.newDetector(file) })
 		for i := range file.Rules {
 			if r := &file.Rules[i]; !r.SkipReport {
 				s.add(r, detector)

@@ -2,7 +2,7 @@
 //
 // It never uses the network, reads no configuration, logs nothing, and honours
 // no "allow" comment. Text loses its markdown (plaintext.go) and meets a cheap
-// screen (screen.go); only the places that it suspects reach the library's
+// screen (screen.go); only the places that it suspects reach a
 // detector. Remove hidden characters first: one inside a token splits it.
 package secrets
 
@@ -28,36 +28,32 @@ func Warm() {
 }
 
 // Scan returns the credentials in text, in order. It is safe for concurrent use.
-func Scan(text string) ([]Finding, error) {
+func Scan(text string) ([]Finding, error) { return Added(text, "") }
+
+// Added returns the findings of text that base does not already have, under whatever rule.
+func Added(text, base string) ([]Finding, error) {
 	leaks, err := findLeaks(text)
+	if err != nil || len(leaks) == 0 {
+		return nil, err
+	}
+	old, err := findLeaks(base)
 	if err != nil {
 		return nil, err
+	}
+	known := make(map[string]bool, len(old))
+	for _, l := range old {
+		known[l.valueIn(base)] = true
 	}
 	var findings []Finding
 	line, counted := 1, 0
 	for _, l := range leaks {
 		line += strings.Count(text[counted:l.start], "\n")
 		counted = l.start
-		findings = append(findings, Finding{Line: line, Rule: l.rule, Fingerprint: fingerprint(l.rule, text[l.start:l.end])})
+		if value := l.valueIn(text); !known[value] {
+			findings = append(findings, Finding{Line: line, Rule: l.rule, Fingerprint: fingerprint(l.rule, value)})
+		}
 	}
 	return findings, nil
-}
-
-// Added returns the findings of text that base does not already have.
-func Added(text, base string) ([]Finding, error) {
-	findings, err := Scan(text)
-	if err != nil || len(findings) == 0 {
-		return nil, err
-	}
-	old, err := Scan(base)
-	if err != nil {
-		return nil, err
-	}
-	known := make(map[string]bool, len(old))
-	for _, f := range old {
-		known[f.Fingerprint] = true
-	}
-	return slices.DeleteFunc(findings, func(f Finding) bool { return known[f.Fingerprint] }), nil
 }
 
 // Redact replaces each credential in text with "[REDACTED rule]".
@@ -105,8 +101,12 @@ func withRepeats(text string, leaks []leak) []leak {
 	return all
 }
 
-func fingerprint(rule, secret string) string {
-	// A key of several lines is the same key with other line ends or indentation.
-	sum := sha256.Sum256([]byte(rule + "\x00" + strings.Join(strings.Fields(secret), "")))
+// valueIn has no spaces: a key of several lines is the same key with other line ends or indentation.
+func (l leak) valueIn(text string) string {
+	return strings.Join(strings.Fields(text[l.start:l.end]), "")
+}
+
+func fingerprint(rule, value string) string {
+	sum := sha256.Sum256([]byte(rule + "\x00" + value))
 	return hex.EncodeToString(sum[:6])
 }

@@ -4,13 +4,11 @@ import (
 	"crypto/sha256"
 	"encoding/base32"
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/betterleaks/betterleaks/logging"
-	"github.com/rs/zerolog"
 
 	"gitctx/plumbing/secrets/secretstest"
 )
@@ -84,6 +82,10 @@ func TestAddedIgnoresWhatTheBaseHas(t *testing.T) {
 	got, err := Added("intro\n\nmoved "+old+"\n"+fresh+"\n", old+"\n")
 	if err != nil || len(got) != 1 || got[0].Line != 4 {
 		t.Errorf("got %v, %v; want only line 4", got, err)
+	}
+	password := all[23].Secret
+	if got, err := Added("The password is "+password+".\n", "mysql -p"+password+"\n"); err != nil || len(got) > 0 {
+		t.Errorf("reworded: got %v, %v", got, err)
 	}
 }
 
@@ -174,7 +176,7 @@ func TestNoRuleCanCallItsIssuer(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if detector.library.ValidationPool != nil || detector.library.Config.Rules[rule.ID].ValidateExpr != "" {
+		if d, ok := detector.(libraryDetector); ok && (d.library.ValidationPool != nil || d.library.Config.Rules[rule.ID].ValidateExpr != "") {
 			t.Errorf("%s can be validated", rule.ID)
 		}
 	}
@@ -210,22 +212,66 @@ func TestALongSuspectHasNoBlindSpot(t *testing.T) {
 	}
 }
 
-// The library takes a filter that fails, or a pattern in it that is invalid, to be false.
-func TestOurFiltersRun(t *testing.T) {
-	var log strings.Builder
-	silenceLibrary()
-	logging.Logger = zerolog.New(zerolog.SyncWriter(&log)).Level(zerolog.WarnLevel)
-	defer func() { logging.Logger = zerolog.Nop() }()
+func TestOurRulesMeanTheSameToTheLibrary(t *testing.T) {
+	files, err := loadRules()
+	if err != nil {
+		t.Fatal(err)
+	}
+	library, err := newLibraryDetector(files[1])
+	if err != nil {
+		t.Fatal(err)
+	}
+	values := func(d detector, text string, e excerpt) (all []string) {
+		leaks, err := d.leaksIn(text, e)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, l := range leaks {
+			all = append(all, text[l.start:l.end])
+		}
+		return all
+	}
 	for i, form := range append(readForms(t, "credentials.txt"), readForms(t, "harmless.txt")...) {
 		text, _ := fill(form, i, i)
-		scan(t, text)
+		for _, rule := range loadedScreen(t).rulesFor(text) {
+			d, err := rule.detector()
+			if err != nil {
+				t.Fatal(err)
+			}
+			whole := excerpt{rule: rule, core: span{0, len(text)}, end: len(text)}
+			if _, ours := d.(noteDetector); ours && !slices.Equal(values(d, text, whole), values(library, text, whole)) {
+				t.Errorf("%s in %q: we find %q, the library %q", rule.ID, text, values(d, text, whole), values(library, text, whole))
+			}
+		}
 	}
-	if log.Len() > 0 {
-		t.Errorf("the library complains: %.500s", log.String())
-	}
+}
+
+// Patterns are compiled when a text first reaches them, which is too late to find a slip.
+func TestOurPatternsAreValid(t *testing.T) {
 	for _, quoted := range regexp.MustCompile("`(.+?)`").FindAllStringSubmatch(noteRules, -1) {
 		if _, err := regexp.Compile(quoted[1]); err != nil {
 			t.Error(err)
+		}
+	}
+}
+
+// Cut anywhere and spliced with markup, text must still be read within its bounds.
+func TestBrokenMarkupKeepsItsPlaces(t *testing.T) {
+	pieces := []string{"*", "**", "_", "`", "~~", "\\", "|", "\n", "\r\n", "|--|\n", "<b>", "</", "&#95;", "&", " ", "é", "\xff", "password", ": ", "Abc" + "12345!"}
+	rng := rand.New(rand.NewPCG(5, 6))
+	for range 3000 {
+		var text strings.Builder
+		for range rng.IntN(30) {
+			text.WriteString(pieces[rng.IntN(len(pieces))])
+		}
+		leaks, err := findLeaks(text.String())
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, l := range leaks {
+			if l.start < 0 || l.start >= l.end || l.end > text.Len() {
+				t.Fatalf("%q: a leak at %v", text.String(), l.span)
+			}
 		}
 	}
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/rs/zerolog"
 )
 
-// detector has the library judge an excerpt by one rule of a file.
-type detector struct{ library *detect.Detector }
+// libraryDetector has the library judge an excerpt by one rule of a file.
+type libraryDetector struct{ library *detect.Detector }
 
 // summons is the only keyword that the library knows for a rule. It would
 // otherwise try every rule whose keyword is near, which the screen has done.
@@ -22,7 +22,7 @@ func summons(ruleID string) string { return "\x00" + strings.ToLower(ruleID) + "
 
 var silenceLibrary = sync.OnceFunc(func() { logging.Logger = zerolog.Nop() })
 
-func newDetector(file ruleFile) (detector, error) {
+func newLibraryDetector(file ruleFile) (detector, error) {
 	silenceLibrary()
 	file.Rules = slices.Clone(file.Rules)
 	for i, r := range file.Rules {
@@ -30,22 +30,21 @@ func newDetector(file ruleFile) (detector, error) {
 	}
 	data, err := toml.Marshal(file)
 	if err != nil {
-		return detector{}, err
+		return nil, err
 	}
 	cfg, err := config.ParseTOML(data, "")
 	if err != nil {
-		return detector{}, err
+		return nil, err
 	}
 	library := detect.NewDetectorContext(context.Background(), cfg, detect.ValidationOptions{Enabled: false})
 	library.IgnoreGitleaksAllow = true
-	return detector{library}, nil
+	return libraryDetector{library}, nil
 }
 
-func (d detector) leaksIn(text, ruleID string) []leak {
-	findings := d.library.DetectString(text + "\n" + summons(ruleID))
-	if len(findings) == 0 {
-		return nil
-	}
+func (d libraryDetector) leaksIn(whole string, e excerpt) ([]leak, error) {
+	from := max(e.core.start-e.rule.reach(), 0)
+	text := whole[from:min(e.end+e.rule.reach(), len(whole))]
+	findings := d.library.DetectString(text + "\n" + summons(e.rule.ID))
 	lineStarts := []int{0}
 	for line := range strings.Lines(text + "\n") {
 		lineStarts = append(lineStarts, lineStarts[len(lineStarts)-1]+len(line))
@@ -56,7 +55,7 @@ func (d detector) leaksIn(text, ruleID string) []leak {
 		start := min(lineStarts[line-1]+max(column-1, 0), len(text))
 		start += max(strings.Index(text[start:], match), 0) + max(strings.LastIndex(match, secret), 0)
 		if start < len(text) {
-			leaks = append(leaks, leak{rule: rule, span: span{start, min(start+len(secret), len(text))}})
+			leaks = append(leaks, leak{rule: rule, span: span{from + start, from + min(start+len(secret), len(text))}})
 		}
 	}
 	for _, f := range findings {
@@ -69,5 +68,5 @@ func (d detector) leaksIn(text, ruleID string) []leak {
 			}
 		}
 	}
-	return leaks
+	return leaks, nil
 }
