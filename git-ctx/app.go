@@ -50,6 +50,14 @@ func (a *app) inProject(run func(ctx context.Context, p *project.Project, args [
 	}
 }
 
+// finish follows every command.
+func (a *app) finish(ctx context.Context) {
+	if a.opened != nil {
+		a.opened.Shelter(ctx)
+		a.warn(a.opened.TakeNotices())
+	}
+}
+
 func (a *app) caller() workspace.Caller {
 	caller := workspace.Caller{Attendance: gitcmd.Scripted, OneShot: true}
 	if isTerminal(a.stderr) {

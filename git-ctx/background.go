@@ -34,6 +34,9 @@ func backgroundCommand() *cobra.Command {
 					return teamsync.AddNew(ctx, p)
 				case background.Receipts:
 					return activity.Publish(ctx, p)
+				case background.Refresh:
+					defer p.Shelter(ctx)
+					return p.Catalog.Refresh(ctx)
 				case background.Pack:
 					return p.Store.Pack(ctx)
 				}

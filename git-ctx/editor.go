@@ -61,10 +61,10 @@ func (a *app) editAgain(ctx context.Context, cause error) bool {
 
 // writeDraft puts a copy beside the store's own files, under the page's name.
 func writeDraft(p *project.Project, ref page.Ref, text []byte) (string, error) {
-	if err := os.MkdirAll(p.LocalPath("drafts"), 0o700); err != nil {
+	if err := os.MkdirAll(p.DraftsDir(), 0o700); err != nil {
 		return "", err
 	}
-	dir, err := os.MkdirTemp(p.LocalPath("drafts"), "")
+	dir, err := os.MkdirTemp(p.DraftsDir(), "")
 	if err != nil {
 		return "", err
 	}

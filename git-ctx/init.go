@@ -58,6 +58,7 @@ func (a *app) initialize(ctx context.Context, o initOptions) error {
 	if result == nil {
 		return pullErr
 	}
+	a.opened = result.Project
 	a.print(destinationText(result))
 	if result.Adopted > 0 {
 		a.print(fmt.Sprintf("Kept the %d page(s) that were already in %s.\n", result.Adopted, workspace.DirName))

@@ -37,6 +37,7 @@ func run(args []string) int {
 
 	a := newApp()
 	err := execute(ctx, a, args)
+	a.finish(ctx)
 	err = cmp.Or(err, a.printErr)
 	a.progress.clear()
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/codelink"
+	"gitctx/plumbing/authoring"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/project"
 	"gitctx/plumbing/report"
@@ -14,7 +14,7 @@ import (
 func verifyCommand(a *app) *cobra.Command {
 	var asJSON bool
 	var kind page.Type
-	var how codelink.Repin
+	var how authoring.Repin
 	cmd := &cobra.Command{
 		Use:   "verify SLUG",
 		Short: "Record that a page is still true of the code as it is now",
@@ -27,7 +27,7 @@ func verifyCommand(a *app) *cobra.Command {
 			if err := fromWorkingDir(p, how.Code); err != nil {
 				return err
 			}
-			verified, err := codelink.Verify(ctx, p, ref, how)
+			verified, err := authoring.Verify(ctx, p, ref, how)
 			if err != nil {
 				return err
 			}

@@ -1,10 +1,7 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -81,16 +78,5 @@ func (a *app) readBody(ctx context.Context, slug string) (string, error) {
 		a.warn("Type the body, then Ctrl-D. `git ctx edit` opens your editor instead.\n")
 	}
 	body, err := a.readInput(ctx, page.MaxSize+1)
-	if err != nil || len(body) > page.MaxSize {
-		return string(body), err
-	}
-	switch text := strings.TrimSpace(page.CleanText(string(body))); {
-	case !utf8.Valid(body) || bytes.IndexByte(body, 0) >= 0:
-		err = fault.New(fault.Failed, "save it as UTF-8", "the body is not UTF-8 text; nothing was written")
-	case text == "":
-		err = fault.New(fault.Usage, "send it on standard input, as in `git ctx write "+slug+" --type TYPE < FILE`", "the body is empty; nothing was written")
-	case strings.HasPrefix(text, "---\n"):
-		a.warn("warning: all of the input becomes the body, frontmatter included. Set metadata with flags, or use `git ctx edit` or `git ctx import`.\n")
-	}
 	return string(body), err
 }

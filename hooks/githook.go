@@ -46,11 +46,10 @@ func (h gitHook) run(ctx context.Context, p *project.Project) string {
 	case postCheckout, postMerge, postRewrite:
 		background.StartEvery(p.Workspace, background.AddNew, fetchInterval)
 	case postCommit:
-		if stale, err := codelink.MadeStale(ctx, p.Workspace, p.Catalog.Bounded()); err == nil {
+		if stale, err := codelink.MadeStale(ctx, p.Workspace, p.Catalog); err == nil {
 			return report.MadeStale(stale)
 		}
 	case prePush:
-		p.Files.Glance()
 		if unpushed, err := teamsync.Unpushed(p); err == nil && len(unpushed) > 0 {
 			return fmt.Sprintf("git-ctx: %d page(s) are not pushed; share them with `git ctx push`\n", len(unpushed))
 		}

@@ -8,12 +8,16 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"gitctx/plumbing/capture"
 	"gitctx/plumbing/project"
 	"gitctx/plumbing/recall"
 	"gitctx/plumbing/workspace"
 )
+
+// recallPatience is how long an agent is kept waiting for text that it can do without.
+const recallPatience = 2 * time.Second
 
 // mostPaths bounds the file names that one hook looks up.
 const mostPaths = 100
@@ -39,14 +43,15 @@ func Handle(ctx context.Context, agent string, input io.Reader) (output []byte) 
 	if capture.Disabled() || p.Session == "" {
 		return
 	}
-	ws, dir := p.workspace()
-	if ws == nil {
+	found, dir := p.project()
+	if found == nil {
 		return
 	}
+	defer found.Shelter(ctx)
 	e := sender.read(p)
-	e.Files = projectFiles(ws.Root, dir, e.Files, e.moment == toolUsed)
-	_ = record(ctx, ws, p, e)
-	if recalled, err := recallFor(ctx, ws, p, e); err == nil {
+	e.Files = projectFiles(found.Root, dir, e.Files, e.moment == toolUsed)
+	_ = record(ctx, found.Workspace, p, e)
+	if recalled, err := recallFor(ctx, found, p, e); err == nil {
 		reply = sender.answer(p, recalled)
 	}
 	return
@@ -66,29 +71,30 @@ func record(ctx context.Context, ws *workspace.Workspace, p payload, e event) er
 	}
 }
 
-func recallFor(ctx context.Context, ws *workspace.Workspace, p payload, e event) (string, error) {
-	open := func() *project.Project { return project.New(ws, workspace.Caller{OneShot: true}) }
+func recallFor(ctx context.Context, found *project.Project, p payload, e event) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, recallPatience)
+	defer cancel()
 	id := string(capture.NewSessionID(p.Session))
 	switch {
 	case e.moment == sessionStarted:
-		return recall.AtStart(ctx, open(), id, p.Source == "compact" || p.Source == "clear")
+		return recall.AtStart(ctx, found, id, p.Source == "compact" || p.Source == "clear")
 	case e.moment == toolUsed && len(e.Files) > 0:
 		// What a subagent is told never reaches the main conversation, so each is told once.
-		return recall.ForFiles(ctx, open(), id+p.Subagent, e.Files)
+		return recall.ForFiles(ctx, found, id+p.Subagent, e.Files)
 	}
 	return "", nil
 }
 
-// workspace finds the project that the agent works in, and its folder there. The
+// project finds the project that the agent works in, and its folder there. The
 // hook's own folder counts only when the payload names none that exists.
-func (p payload) workspace() (*workspace.Workspace, string) {
+func (p payload) project() (*project.Project, string) {
 	dirs := slices.DeleteFunc(append([]string{p.Dir}, p.WorkspaceRoots...), func(dir string) bool { return !exists(dir) })
 	if len(dirs) == 0 {
 		dirs = []string{"."}
 	}
 	for _, dir := range dirs {
-		if ws, err := workspace.Find(dir); err == nil {
-			return ws, dir
+		if found, _ := project.Open(dir, workspace.Caller{OneShot: true}); found != nil {
+			return found, dir
 		}
 	}
 	return nil, ""

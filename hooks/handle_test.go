@@ -18,7 +18,8 @@ import (
 // capturing is a repository with just enough of a store for capture.
 func capturing(t *testing.T) *workspace.Workspace {
 	t.Helper()
-	ws := repository(t, files{".contexo/.git/HEAD": "", ".contexo/config.toml": "", "billing/trial.go": "", "billing/plan.go": ""})
+	ws := repository(t, files{".git/contexo/HEAD": "", ".contexo/config.toml": "", "billing/trial.go": "", "billing/plan.go": ""})
+	must(workspace.Find(ws.Root))
 	files{"claude-transcript.jsonl": fixture(ws, "claude-transcript")}.write(t, ws.Root)
 	return ws
 }
@@ -124,8 +125,8 @@ func TestBadPayloadsStayInTheBufferFolder(t *testing.T) {
 
 	after := snapshot(t, ws)
 	maps.DeleteFunc(after, func(name, _ string) bool {
-		rest, inside := strings.CutPrefix(name, ".contexo/raw/sessions/_pending/")
-		return inside && !strings.Contains(rest, "/") || name == ".contexo/raw/" || name == ".contexo/raw/sessions/"
+		rest, inside := strings.CutPrefix(name, ".git/contexo/ctx/pending/")
+		return inside && !strings.Contains(rest, "/")
 	})
 	wantSame(t, after, before)
 }

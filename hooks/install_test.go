@@ -58,7 +58,7 @@ func snapshot(t *testing.T, ws *workspace.Workspace) files {
 	t.Helper()
 	found := files{}
 	err := fs.WalkDir(os.DirFS(ws.Root), ".", func(name string, entry fs.DirEntry, err error) error {
-		if entry.IsDir() {
+		if entry.IsDir() || entry.Name() == "_pending" {
 			found[name+"/"] = ""
 		} else {
 			found[name] = string(must(os.ReadFile(filepath.Join(ws.Root, name))))

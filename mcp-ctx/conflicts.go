@@ -24,5 +24,5 @@ func (s *session) mergeRequired(ctx context.Context, refs []page.Ref) (string, e
 		wanted[ref] = true
 	}
 	text, shown := report.MergeRequired(slices.DeleteFunc(conflicts, func(c teamsync.Conflict) bool { return !wanted[c.Ref] }))
-	return text, teamsync.MarkShown(ctx, s.project, shown)
+	return text, s.seen.Conflicts.Mark(s.project, shown)
 }

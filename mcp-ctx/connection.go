@@ -61,8 +61,8 @@ func (c *connection) find() (*session, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.session != nil {
-		if _, err := os.Stat(c.session.project.GitDir()); err == nil {
-			return c.session, nil
+		if p := c.session.project; p.Present() {
+			return c.session, p.Revive(context.Background())
 		}
 		c.session.project.Files.Close()
 		c.session = nil

@@ -1,16 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
 	"gitctx/plumbing/authoring"
-	"gitctx/plumbing/codelink"
 	"gitctx/plumbing/merge"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/teamsync"
 )
 
 type editPageArguments struct {
@@ -20,14 +19,20 @@ type editPageArguments struct {
 	Section string    `arg:"section" help:"Heading"`
 	Text    string    `arg:"text"`
 	NewSlug page.Slug `arg:"new_slug"`
-	Code    []string  `arg:"code" help:"With verify: new anchors"`
 	Resolve string    `arg:"resolve" enum:"mine,theirs" help:"Instead of action: settle a conflict"`
+
+	Summary    *string   `arg:"reasoning_summary"`
+	Tags       *[]string `arg:"tags"`
+	Related    *[]string `arg:"related"`
+	Sources    *[]string `arg:"sources"`
+	Code       *[]string `arg:"code"`
+	Supersedes *[]string `arg:"supersedes"`
 }
 
 func editPageTool() tool {
 	return newTool("ctx_edit_page", destroys,
 		"Change part of a page, locally until ctx_push: replace or append to a section (section, text; a new heading adds one), "+
-			"drop a section, rename the page (new_slug), delete it, or verify that a stale page is still true.",
+			"drop a section, rename the page (new_slug), delete it, or verify that a stale page is still true. With no action: set metadata.",
 		editPage)
 }
 
@@ -41,11 +46,14 @@ func editPage(ctx context.Context, s *session, args editPageArguments) (string, 
 	}
 	switch args.Action {
 	case "":
+		if args.Resolve == "" {
+			return s.written(authoring.SetMetadata(ctx, s.project, &s.seen, ref, args.metadata()))
+		}
 		favor := merge.Mine
 		if args.Resolve == "theirs" {
 			favor = merge.Theirs
 		}
-		if err := teamsync.ResolveShown(ctx, s.project, ref, favor); err != nil {
+		if err := s.seen.Conflicts.Resolve(ctx, s.project, ref, favor); err != nil {
 			return "", err
 		}
 		s.own.Add(s.project, ref)
@@ -68,7 +76,7 @@ func editPage(ctx context.Context, s *session, args editPageArguments) (string, 
 		}
 		return text, nil
 	case "verify":
-		verified, err := codelink.Verify(ctx, s.project, ref, codelink.Repin{Code: args.Code})
+		verified, err := authoring.Verify(ctx, s.project, ref, authoring.Repin{Code: *cmp.Or(args.Code, new([]string))})
 		if err != nil {
 			return "", err
 		}
@@ -84,17 +92,26 @@ func editPage(ctx context.Context, s *session, args editPageArguments) (string, 
 // check refuses an argument that the action lacks, or would ignore.
 func (args editPageArguments) check() error {
 	needsText := args.Action == "replace" || args.Action == "append"
+	metadata := args.metadata()
+	if args.Action == "verify" {
+		metadata.Code = nil
+	}
+	setsKeys := metadata != authoring.Metadata{}
 	switch {
-	case (args.Action == "") == (args.Resolve == ""):
-		return errors.New("give either action (replace, append, drop, rename, delete, verify) or resolve (mine, theirs)")
+	case args.Action != "" && args.Resolve != "" || (args.Action+args.Resolve == "") != setsKeys:
+		return errors.New("give either action (replace, append, drop, rename, delete, verify), resolve (mine, theirs) or metadata to set")
 	case (args.Section != "") != (needsText || args.Action == "drop"):
 		return errors.New("replace, append and drop need section, and nothing else takes it")
 	case (args.Text != "") != needsText:
 		return errors.New("replace and append need text, and nothing else takes it")
 	case (args.NewSlug != "") != (args.Action == "rename"):
 		return errors.New("rename needs new_slug, and nothing else takes it")
-	case len(args.Code) > 0 && args.Action != "verify":
-		return errors.New("only verify takes code")
 	}
 	return nil
+}
+
+func (args editPageArguments) metadata() authoring.Metadata {
+	return authoring.Metadata{
+		Summary: args.Summary, Tags: args.Tags, Related: args.Related, Sources: args.Sources, Code: args.Code, Supersedes: args.Supersedes,
+	}
 }

@@ -24,7 +24,7 @@ func readTool() tool {
 
 func read(ctx context.Context, s *session, args readArguments) (string, error) {
 	if args == (readArguments{}) {
-		overview, err := reading.Index(ctx, s.project.Workspace, s.project.Catalog, time.Time{})
+		overview, err := reading.Index(ctx, s.project, time.Time{})
 		if err != nil {
 			return "", err
 		}

@@ -34,6 +34,7 @@ func (c *connection) serve(ctx context.Context, run func(context.Context, *sessi
 	if err == nil {
 		s.project.ForgetSettings()
 		text, err = run(ctx, s)
+		s.project.Shelter(ctx)
 	}
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() != nil {
 		err = context.Cause(ctx)
@@ -50,7 +51,10 @@ func (c *connection) toolHandler(t tool) server.ToolHandlerFunc {
 		if question := c.rootsQuestion(ctx, request.Params.InputResponses); question != nil {
 			return question.ToolResult(), nil
 		}
-		text, err := c.serve(ctx, func(ctx context.Context, s *session) (string, error) { return t.run(ctx, s, request) })
+		text, err := c.serve(ctx, func(ctx context.Context, s *session) (string, error) {
+			text, err := t.run(ctx, s, request)
+			return text + frame.Plain(s.project.TakeNotices()), err
+		})
 		result := mcp.NewToolResultText(text)
 		result.IsError = err != nil
 		return result, nil

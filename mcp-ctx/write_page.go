@@ -12,7 +12,7 @@ import (
 type writePageArguments struct {
 	Slug       page.Slug `arg:"slug,required" help:"kebab-case name"`
 	Type       page.Type `arg:"type,required"`
-	Body       string    `arg:"body,required" help:"Markdown, no frontmatter"`
+	Body       string    `arg:"body,required" help:"Markdown"`
 	Summary    *string   `arg:"reasoning_summary" help:"The conclusion, in one sentence"`
 	Tags       *[]string `arg:"tags"`
 	Related    *[]string `arg:"related" help:"Slugs"`
@@ -33,8 +33,8 @@ func writePageTool() tool {
 			"The body is replaced whole, so read an existing page first. Omitted metadata is kept; an empty value clears it.",
 		func(ctx context.Context, s *session, args writePageArguments) (string, error) {
 			return s.written(authoring.Write(ctx, s.project, &s.seen, authoring.WriteRequest{
-				Slug: string(args.Slug), Type: string(args.Type), Body: args.Body, Summary: args.Summary,
-				Tags: args.Tags, Related: args.Related, Sources: args.Sources, Code: args.Code, Supersedes: args.Supersedes,
+				Slug: string(args.Slug), Type: string(args.Type), Body: args.Body,
+				Summary: args.Summary, Tags: args.Tags, Related: args.Related, Sources: args.Sources, Code: args.Code, Supersedes: args.Supersedes,
 				Author: args.Author, Agent: args.Agent, Replace: args.Replace,
 			}))
 		})

@@ -38,14 +38,14 @@ func TestContexoFolderIsAdoptedWhole(t *testing.T) {
 	team := testkit.NewTeam(t)
 	ana := team.Clone("ana")
 	usedContexo(ana, strings.Repeat("a", 40), map[string]string{"trials": "Seven days.", "plans": "Three plans."})
-	pages, buffers := filesUnder(t, ana.Path(".contexo/wiki/concepts")), filesUnder(t, ana.Path(".contexo/raw"))
+	pages, buffers := filesUnder(t, ana.Path(".contexo/wiki/concepts")), filesUnder(t, ana.Path(buffersDir)+"/")
 
 	testkit.Contains(t, ana.Ctx("init", "--remote", "origin"), "Kept the 2 page(s)")
 	testkit.Contains(t, ana.Ctx("capture", "status"), "old-session")
 	testkit.Lacks(t, ana.ReadFile(".mcp.json")+ana.ReadFile(".claude/settings.json"), "contexo", `"ctx capture turn"`)
 	testkit.Contains(t, ana.Ctx("push"), "Pushed 2 page(s)")
 	sameFilesAs(t, ana.Path(".contexo/wiki/concepts"), pages)
-	sameFilesAs(t, ana.Path(".contexo/raw"), buffers)
+	sameFilesAs(t, ana.Path(buffersDir)+"/", buffers)
 	testkit.Contains(t, ana.Ctx("doctor"), "credentials.json")
 
 	ana.Commit("Move to git-ctx")

@@ -136,9 +136,9 @@ func TestDoctorRepairsADamagedStoreWithoutTouchingAPage(t *testing.T) {
 	t.Parallel()
 	objectFile := func(store *testkit.Member, name string) string {
 		id := strings.TrimSpace(store.Git("rev-parse", name))
-		return ".git/objects/" + id[:2] + "/" + id[2:]
+		return "objects/" + id[:2] + "/" + id[2:]
 	}
-	const ledger = ".git/refs/ctx/local/ledger"
+	const ledger = "refs/ctx/local/ledger"
 	for name, damage := range map[string]func(store *testkit.Member){
 		"missing object": func(s *testkit.Member) { s.Remove(objectFile(s, "HEAD:wiki/concepts/edited.md")) },
 		"garbled object": func(s *testkit.Member) {
@@ -148,7 +148,7 @@ func TestDoctorRepairsADamagedStoreWithoutTouchingAPage(t *testing.T) {
 		},
 		"garbled ledger": func(s *testkit.Member) { s.WriteFile(ledger, "garbage\n") },
 		"missing ledger": func(s *testkit.Member) { s.Remove(ledger) },
-		"lost .git":      func(s *testkit.Member) { s.Remove(".git") },
+		"lost .git":      func(s *testkit.Member) { s.Remove(".") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -167,7 +167,7 @@ func TestDoctorRepairsADamagedStoreWithoutTouchingAPage(t *testing.T) {
 			ana.Ctx("rm", "removed")
 			pages := filesUnder(t, ana.Path(".contexo/wiki"))
 
-			damage(ana.In(".contexo"))
+			damage(ana.In(".git/contexo"))
 			testkit.Contains(t, cure(t, ana, diagnose(t, ana, "store")), "Rebuilt the store")
 			sameFilesAs(t, ana.Path(".contexo/wiki"), pages)
 			testkit.Contains(t, ana.Ctx("status"), "never pushed: 1", "edited locally: 1", "drifted on server: 1", "in conflict: 0", "Removed, and not yet pushed")
@@ -187,7 +187,7 @@ func TestInitAfterALostRepositoryKeepsTheRemoteAndTheBases(t *testing.T) {
 	ana.Write("trials", "concept", "Seven days.\n")
 	ana.Ctx("push")
 	ana.Write("trials", "concept", "Thirty days.\n")
-	ana.Remove(".contexo/.git")
+	ana.Remove(".git/contexo")
 	ana.Remove(".contexo.toml")
 	testkit.Contains(t, ana.Ctx("init"), "(refs/ctx/other)")
 	testkit.Contains(t, ana.Ctx("status"), "edited locally: 1", "in conflict: 0")

@@ -33,10 +33,10 @@ func TestWritePageTool(t *testing.T) {
 	testkit.Equal(t, agent.Call("ctx_write_page", first), "Wrote wiki/concepts/trials.md\n")
 	testkit.Contains(t, ana.ReadFile(trialsFile), "author: ana\nagent: codex\n", "related:\n  - stripe\ntags:\n  - billing\n  - stripe\n")
 
-	// Omitted metadata stays, an empty value clears, and the body is only ever body.
+	// Omitted metadata stays, an empty value clears, and the first author is kept.
 	reply := agent.Call("ctx_write_page", writeTrials("---\nauthor: eve\n---\n\n## One\n\n1\n", testkit.Args{"related": []string{}}))
 	testkit.Contains(t, reply, "Removed sections: Two")
-	testkit.Contains(t, ana.ReadFile(trialsFile), "author: ana\n", "  - billing\n", "reasoning_summary: Kept.\n---\n---\nauthor: eve\n")
+	testkit.Contains(t, ana.ReadFile(trialsFile), "author: ana\n", "  - billing\n", "reasoning_summary: Kept.\n---\n\n## One")
 	testkit.Lacks(t, ana.ReadFile(trialsFile), "related")
 	agent.Call("ctx_write_page", writeTrials("x", testkit.Args{"reasoning_summary": "", "tags": ""}))
 	testkit.Lacks(t, ana.ReadFile(trialsFile), "reasoning_summary", "tags")

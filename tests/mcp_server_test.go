@@ -56,7 +56,7 @@ func TestServerOffersNothingOutsideAProject(t *testing.T) {
 	testkit.Contains(t, agent.Call("ctx_status", nil), "Initialized: yes")
 	ana.WriteFile(".contexo/config.toml", "remote = [")
 	testkit.Contains(t, ana.Agent().Fails("ctx_status", nil), "config.toml", "fix: ")
-	ana.Remove(".contexo")
+	ana.Ctx("detach", "--purge", "--force")
 	testkit.Contains(t, agent.Fails("ctx_write_page", testkit.Args{"slug": "a", "type": "concept", "body": "b"}), "git ctx init")
 	testkit.Equal(t, ana.Exists(".contexo"), false)
 }

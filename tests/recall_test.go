@@ -130,10 +130,10 @@ func TestRecallFollowsMovedCodeAndSuccessors(t *testing.T) {
 func TestRecallKeepsBoundedState(t *testing.T) {
 	_, dev, _ := anchoredMember(t)
 	for i := range 150 {
-		dev.WriteFile(fmt.Sprintf(".contexo/.sync/cache/recall/old-%d/told", i), "")
+		dev.WriteFile(fmt.Sprintf(".git/contexo/ctx/cache/recall/old-%d/told", i), "")
 	}
 	testkit.Contains(t, recalledFor(t, dev, "../../one", anchoredFile), "trials")
-	sessions, _ := os.ReadDir(dev.Path(".contexo/.sync/cache/recall"))
+	sessions, _ := os.ReadDir(dev.Path(".git/contexo/ctx/cache/recall"))
 	testkit.Equal(t, len(sessions), 100)
 }
 
@@ -146,6 +146,6 @@ func TestRecallInALargeStoreFollowsEachWrite(t *testing.T) {
 	testkit.Equal(t, recalledFor(t, dev, "one", "README.md"), "")
 	anchorPage(agent, "readme", "README.md")
 	testkit.Contains(t, recalledFor(t, dev, "one", "README.md"), "Conclusion of readme.")
-	dev.WriteFile(".contexo/.sync/cache/catalog-anchored", "damaged")
+	dev.WriteFile(".git/contexo/ctx/cache/catalog-anchored", "damaged")
 	testkit.Contains(t, recalledFor(t, dev, "two", anchoredFile), "Conclusion of trials.")
 }

@@ -124,16 +124,17 @@ func TestSearchFollowsTheFiles(t *testing.T) {
 		func(data []byte) []byte { return []byte(strings.ReplaceAll(string(data), "badger", "walrus")) },
 		func(data []byte) []byte { return []byte(strings.Repeat("x", len(data))) },
 	} {
-		names, _ := filepath.Glob(dev.Path(".contexo/.sync/cache/*"))
+		names, _ := filepath.Glob(dev.Path(".git/contexo/ctx/cache/*"))
+		testkit.Equal(t, len(names) > 3, true)
 		for _, name := range names {
 			if data, err := os.ReadFile(name); err == nil {
-				dev.WriteFile(".contexo/.sync/cache/"+filepath.Base(name), string(spoil(data)))
+				dev.WriteFile(".git/contexo/ctx/cache/"+filepath.Base(name), string(spoil(data)))
 			}
 		}
 		testkit.Equal(t, answers(), want)
 	}
-	dev.Remove(".contexo/.sync/cache/search.db")
-	dev.Remove(".contexo/.sync/cache/catalog.db")
+	dev.Remove(".git/contexo/ctx/cache/search.db")
+	dev.Remove(".git/contexo/ctx/cache/catalog.db")
 	testkit.Equal(t, answers(), want)
 
 	dev.Remove(".contexo/wiki/concepts/mine.md")

@@ -60,7 +60,7 @@ func TestRefFilledWithPlainGitHarmsNothing(t *testing.T) {
 
 	var written []string
 	err := filepath.WalkDir(ben.Path(".contexo"), func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && (entry.Name() == ".git" || entry.Name() == ".sync") {
+		if err == nil && entry.IsDir() && entry.Name() == ".sync" {
 			return fs.SkipDir
 		}
 		if err == nil && !entry.IsDir() {
@@ -70,7 +70,8 @@ func TestRefFilledWithPlainGitHarmsNothing(t *testing.T) {
 	})
 	slices.Sort(written)
 	testkit.Equal(t, err, nil)
-	testkit.Equal(t, strings.Join(written, " "), "broken.md config.toml forged.md good.md index.md plan.md tags.md")
+	testkit.Equal(t, strings.Join(written, " "), ".git .npmignore _pending broken.md config.toml forged.md good.md index.md plan.md tags.md")
+	testkit.Equal(t, ben.Exists(buffersDir+"planted.jsonl"), false)
 	testkit.Lacks(t, ben.ReadFile(".contexo/config.toml")+ben.ReadFile(".contexo/index.md"), "elsewhere", "Planted")
 
 	read := ben.Agent().Call("ctx_read", testkit.Args{"slug": "forged"})

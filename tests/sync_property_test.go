@@ -119,6 +119,7 @@ func (s *sequence) step(m *testkit.Member) {
 	case roll < 39:
 		s.log = append(s.log, m.Name+" loses the state and the cache")
 		m.Remove(".contexo/.sync")
+		m.Remove(".git/contexo/ctx/cache")
 		if s.random.IntN(2) == 0 {
 			m.WriteFile(".contexo/.sync/state.json", "")
 		}

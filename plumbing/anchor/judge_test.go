@@ -45,7 +45,7 @@ type repo struct {
 
 func emptyRepo(t *testing.T) repo {
 	dir := t.TempDir()
-	return repo{t, &workspace.Workspace{Root: dir, Dir: t.TempDir(), Host: gitcmd.In(dir)}}
+	return repo{t, &workspace.Workspace{Root: dir, Dir: t.TempDir(), Common: t.TempDir(), Host: gitcmd.In(dir)}}
 }
 
 func newRepo(t *testing.T) repo {

@@ -3,8 +3,10 @@
 package atomicfile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -15,7 +17,7 @@ import (
 // TempPrefix starts the name of every temp file.
 const TempPrefix = ".ctx-tmp-"
 
-// Write replaces path with data. The folder must exist.
+// Write replaces path with data, and makes its folder if need be.
 func Write(path string, data []byte, perm fs.FileMode) error {
 	staged, err := Stage(filepath.Dir(path), data, perm, false)
 	if err != nil {
@@ -27,11 +29,20 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 // Staged is the path of a complete temp file.
 type Staged string
 
+// Create opens a new temp file in dir, which it makes if need be.
+func Create(dir string, perm fs.FileMode) (*os.File, error) {
+	name := filepath.Join(dir, TempPrefix+strconv.FormatUint(rand.Uint64(), 36))
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(dir, 0o755) == nil {
+		return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	}
+	return file, err
+}
+
 // Stage writes data to a temp file in dir, which must be on the destination's
 // file system. Durable data reaches the disk before Stage returns.
 func Stage(dir string, data []byte, perm fs.FileMode, durable bool) (Staged, error) {
-	name := filepath.Join(dir, TempPrefix+strconv.FormatUint(rand.Uint64(), 36))
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	file, err := Create(dir, perm)
 	if err != nil {
 		return "", err
 	}
@@ -40,10 +51,10 @@ func Stage(dir string, data []byte, perm fs.FileMode, durable bool) (Staged, err
 		err = file.Sync()
 	}
 	if err = errors.Join(err, file.Close()); err != nil {
-		Staged(name).Discard()
+		Staged(file.Name()).Discard()
 		return "", err
 	}
-	return Staged(name), nil
+	return Staged(file.Name()), nil
 }
 
 // Publish moves the temp file to path.
@@ -57,3 +68,23 @@ func (s Staged) Publish(path string) error {
 
 // Discard removes the temp file.
 func (s Staged) Discard() { _ = os.Remove(string(s)) }
+
+// Append adds lines to a private log. When that grows past limit bytes, the
+// older half of what it held goes.
+func Append(path string, lines []byte, limit int) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(lines)
+	size, _ := file.Seek(0, io.SeekCurrent)
+	if err = errors.Join(err, file.Close()); err != nil || size <= int64(limit) {
+		return err
+	}
+	all, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	_, kept, _ := bytes.Cut(all[max(len(all)-len(lines)-limit/2, 0):], []byte("\n"))
+	return Write(path, kept, 0o600)
+}

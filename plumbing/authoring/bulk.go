@@ -1,6 +1,7 @@
 package authoring
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -26,39 +27,40 @@ func WriteMany(ctx context.Context, p *project.Project, drafts []Draft, dryRun b
 	if err != nil {
 		return project.Applied{}, err
 	}
+	view, err := p.Store.View()
+	if err != nil {
+		return project.Applied{}, err
+	}
+	defer view.Close()
+	names, err := teamsync.KnownNames(p, view)
+	if err != nil {
+		return project.Applied{}, err
+	}
 	var refused []store.Failure
-	applied, err := p.Update(ctx, func(tx *store.Tx) error {
-		names, err := teamsync.KnownNames(p, tx.View)
-		if err != nil {
-			return err
+	var olds []store.Local
+	var contents [][]byte
+	for i, draft := range drafts {
+		filled := draft.Page.Clone()
+		filled.Fill(defaults)
+		data := filled.Bytes()
+		old, err := view.Local(filled.Ref)
+		if err == nil && old.Blob != draft.Replaces {
+			err = worktree.ErrChanged
 		}
-		write := func(draft Draft) error {
-			old, err := tx.Local(draft.Page.Ref)
-			if err != nil {
-				return err
-			}
-			if old.Blob != draft.Replaces {
-				return worktree.ErrChanged
-			}
-			if err := names.Check(old.Ref); err != nil {
-				return err
-			}
-			filled := draft.Page.Clone()
-			filled.Fill(defaults)
-			data := filled.Bytes()
-			if err := admit(tx.View, old, data); err != nil || dryRun {
-				return err
-			}
-			names.Add(old.Ref)
-			return put(tx, old, data)
+		if err = cmp.Or(err, names.Check(filled.Ref), admit(view, old, data)); err != nil {
+			refused = append(refused, store.Failure{Ref: filled.Ref, Err: err})
+		} else if !dryRun {
+			names.Add(filled.Ref)
+			olds, contents = append(olds, old), append(contents, data)
 		}
-		for i, draft := range drafts {
-			if err := write(draft); err != nil {
-				refused = append(refused, store.Failure{Ref: draft.Page.Ref, Err: err})
-			}
-			p.Caller.Report("Checking pages", i+1, len(drafts))
+		p.Caller.Report("Checking pages", i+1, len(drafts))
+	}
+	// A file that has changed since it was checked fails by itself.
+	applied, err := p.Update(ctx, func(tx *store.Tx) (err error) {
+		for i, old := range olds {
+			err = cmp.Or(err, put(tx, old, contents[i]))
 		}
-		return nil
+		return err
 	})
 	applied.Failures = append(applied.Failures, refused...)
 	return applied, err

@@ -26,9 +26,12 @@ type Moved struct {
 // Move renames a page, or changes its type, and updates the links to it. The
 // next push sends both names in one commit, so its history follows.
 func Move(ctx context.Context, p *project.Project, from, to page.Ref) (*Moved, error) {
+	if err := p.MergeLateSaves(ctx); err != nil {
+		return nil, err
+	}
 	moved := &Moved{From: from, To: to, Relinked: []page.Ref{}}
 	applied, err := p.Update(ctx, func(tx *store.Tx) error {
-		old, err := findExisting(tx, from)
+		old, err := findExisting(tx.View, from)
 		if err != nil {
 			return err
 		}
@@ -94,7 +97,7 @@ func (r relinker) relinkOthers(ctx context.Context, p *project.Project, tx *stor
 	slices.SortFunc(linking, page.Ref.Compare)
 	relinked := []page.Ref{}
 	for _, ref := range slices.Compact(linking) {
-		old, err := findExisting(tx, ref)
+		old, err := findExisting(tx.View, ref)
 		if err != nil || old.page == nil || ref == r.from {
 			continue
 		}

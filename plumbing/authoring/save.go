@@ -53,55 +53,86 @@ type existing struct {
 }
 
 // compose makes the new page from the old, which it must not change.
-type compose func(old existing) (*page.Page, error)
+type compose func(view *store.View, old existing) (*page.Page, error)
 
-func save(ctx context.Context, p *project.Project, ref page.Ref, compose compose) (*Written, error) {
+// save composes and checks the page without the lock, since a scan for
+// credentials can be slow, and starts again if the file changed meanwhile.
+func save(ctx context.Context, p *project.Project, session *Session, ref page.Ref, compose compose) (*Written, error) {
 	secrets.Warm()
 	defaults, err := defaultsFor(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	written := &Written{Ref: ref}
-	applied, err := p.Update(ctx, func(tx *store.Tx) error {
-		old, err := findExisting(tx, ref)
+	for {
+		if err := p.MergeLateSaves(ctx, ref); err != nil {
+			return nil, err
+		}
+		written := &Written{Ref: ref}
+		old, draft, err := prepare(p, written, defaults, compose)
 		if err != nil {
+			return nil, err
+		}
+		applied, err := p.Update(ctx, func(tx *store.Tx) error { return commit(p, tx, session, written, old, draft) })
+		if err = cmp.Or(err, applied.Err()); err == nil {
+			written.Warning = applied.Warning
+			return written, nil
+		}
+		if !errors.Is(err, worktree.ErrChanged) || ctx.Err() != nil {
+			return nil, err
+		}
+	}
+}
+
+func prepare(p *project.Project, written *Written, defaults *page.Page, compose compose) (old existing, draft *page.Page, err error) {
+	view, err := p.Store.View()
+	if err != nil {
+		return old, nil, err
+	}
+	defer view.Close()
+	if old, err = findExisting(view, written.Ref); err == nil {
+		draft, err = compose(view, old)
+	}
+	if err != nil {
+		return old, nil, err
+	}
+	written.Created = old.page == nil && !old.Exists()
+	written.Local = draft.IsLocal()
+	written.Shared = written.Local && teamsync.IsShared(view, old.Ref)
+	draft.Fill(old.page)
+	if written.Unchanged = old.Exists() && page.Same(old.Ref, draft.Bytes(), old.Data); written.Unchanged {
+		return old, draft, nil
+	}
+	draft.Updated = time.Now().UTC()
+	if draft.Fill(defaults); written.Created && draft.Created.Equal(defaults.Created) {
+		draft.Created = draft.Updated
+	}
+	if old.page != nil {
+		written.RemovedSections = pagediff.Compare(old.page, draft).Removed()
+	}
+	return old, draft, admit(view, old.Local, draft.Bytes())
+}
+
+func commit(p *project.Project, tx *store.Tx, session *Session, written *Written, old existing, draft *page.Page) error {
+	if now, err := tx.Local(old.Ref); err != nil || now.Blob != old.Blob {
+		return cmp.Or(err, worktree.ErrChanged)
+	}
+	_, written.InConflict = teamsync.ConflictOver(tx.View, old.Ref)
+	if written.Unchanged {
+		return nil
+	}
+	if written.Created {
+		if err := checkName(p, tx.View, old.Ref); err != nil {
 			return err
 		}
-		draft, err := compose(old)
-		if err != nil {
-			return err
-		}
-		written.Created = old.page == nil && !old.Exists()
-		_, written.InConflict = teamsync.ConflictOver(tx.View, ref)
-		written.Local = draft.IsLocal()
-		written.Shared = written.Local && teamsync.IsShared(tx.View, ref)
-		draft.Fill(old.page)
-		if written.Unchanged = old.Exists() && page.Same(ref, draft.Bytes(), old.Data); written.Unchanged {
-			return nil
-		}
-		draft.Updated = defaults.Updated
-		draft.Fill(defaults)
-		if written.Created {
-			if err := checkName(p, tx.View, ref); err != nil {
-				return err
-			}
-		} else if old.page != nil {
-			written.RemovedSections = pagediff.Compare(old.page, draft).Removed()
-		}
-		if err := admit(tx.View, old.Local, draft.Bytes()); err != nil {
-			return err
-		}
-		if written.Resolved, err = teamsync.Settle(tx, old.Local, draft); written.Resolved || err != nil {
+	}
+	if session != nil {
+		var err error
+		if written.Resolved, err = session.Conflicts.Settle(tx, old.Local, draft); written.Resolved || err != nil {
 			written.InConflict = false
 			return err
 		}
-		return put(tx, old.Local, draft.Bytes())
-	})
-	if err = cmp.Or(err, applied.Err()); err != nil {
-		return nil, err
 	}
-	written.Warning = applied.Warning
-	return written, nil
+	return put(tx, old.Local, draft.Bytes())
 }
 
 func defaultsFor(ctx context.Context, p *project.Project) (*page.Page, error) {
@@ -110,8 +141,8 @@ func defaultsFor(ctx context.Context, p *project.Project) (*page.Page, error) {
 	return &page.Page{Author: user.DisplayName(), Agent: teamsync.HumanAgent, Created: now, Updated: now}, err
 }
 
-func findExisting(tx *store.Tx, ref page.Ref) (existing, error) {
-	local, err := tx.Local(ref)
+func findExisting(view *store.View, ref page.Ref) (existing, error) {
+	local, err := view.Local(ref)
 	if err != nil {
 		return existing{}, fault.New(fault.Failed, "move that file away, or repair it", "%w", err)
 	}
@@ -121,9 +152,9 @@ func findExisting(tx *store.Tx, ref page.Ref) (existing, error) {
 		return old, nil
 	}
 	// A file that is merely missing is still the team's page.
-	entry, err := tx.Entry(ref)
+	entry, err := view.Entry(ref)
 	if err == nil && !entry.Removed {
-		if old.page, err = tx.Page(ref, entry.Base); errors.As(err, new(*page.ParseError)) {
+		if old.page, err = view.Page(ref, entry.Base); errors.As(err, new(*page.ParseError)) {
 			err = nil
 		}
 	}
@@ -179,9 +210,9 @@ func put(tx *store.Tx, old store.Local, data []byte) error {
 	return nil
 }
 
-// Update changes an existing page through a function, under the store's lock.
+// Update changes an existing page through a function, which may be called more than once.
 func Update(ctx context.Context, p *project.Project, ref page.Ref, change func(*page.Page) error) (*Written, error) {
-	return save(ctx, p, ref, func(old existing) (*page.Page, error) {
+	return save(ctx, p, nil, ref, func(_ *store.View, old existing) (*page.Page, error) {
 		draft, err := old.require()
 		if err != nil {
 			return nil, err

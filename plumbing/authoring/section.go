@@ -11,6 +11,7 @@ import (
 	"gitctx/plumbing/merge"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/project"
+	"gitctx/plumbing/store"
 )
 
 // SectionAction is what to do with one section, its subsections included.
@@ -35,36 +36,49 @@ func EditSection(ctx context.Context, p *project.Project, session *Session, ref 
 	if len(edit.Text) > page.MaxSize {
 		return nil, tooLarge(ref)
 	}
+	if frame.OriginOf(edit.Text).Cut {
+		return nil, errPartial
+	}
 	edit.Text = frame.Unframe(page.CleanText(edit.Text))
+	seen := session.origin(ref, &attempt{draft: edit.over, part: edit.section})
 	var believed *page.Page
-	var whole bool
-	written, err := save(ctx, p, ref, func(old existing) (*page.Page, error) {
+	written, err := save(ctx, p, session, ref, func(_ *store.View, old existing) (*page.Page, error) {
 		draft, err := old.require()
-		if err != nil {
-			return nil, err
+		if err == nil {
+			draft, err = edit.over(draft)
 		}
-		if draft.Body, err = edit.apply(draft.Body); err != nil {
-			return nil, err
+		if err != nil || seen == nil {
+			return draft, err
 		}
-		var seen *page.Page
-		if seen, whole = session.lastSeen(ref); seen == nil {
-			return normalize(draft)
-		}
-		believed = seen.Clone()
-		if believed.Body, err = edit.apply(seen.Body); err != nil {
+		if believed, err = edit.over(seen.Page); err != nil {
 			return nil, refuse(old.page, merge.Conflict{Where: "a section that was added"})
 		}
 		if edit.Action != AppendSection {
-			if draft, _, err = mergeSince(seen, believed.Clone(), old.page); err != nil {
-				return nil, err
-			}
+			draft, _, err = mergeSince(seen.Page, believed.Clone(), old.page)
 		}
-		return normalize(draft)
+		return draft, err
 	})
-	if err == nil && believed != nil {
-		session.remember(believed, whole)
+	if errors.As(err, new(*GuardError)) {
+		session.refused(seen)
+	} else if err == nil && seen != nil {
+		session.supersede(seen, &sight{Page: believed, whole: seen.whole, written: true})
 	}
 	return written, err
+}
+
+func (e SectionEdit) over(start *page.Page) (draft *page.Page, err error) {
+	draft = start.Clone()
+	if draft.Body, err = e.apply(start.Body); err != nil {
+		return nil, err
+	}
+	return normalize(draft)
+}
+
+func (e SectionEdit) section(of *page.Page) string {
+	if start, end, err := markdown.FindSection(of.Body, e.Heading); err == nil {
+		return of.Body[start:end]
+	}
+	return ""
 }
 
 func (e SectionEdit) apply(body string) (string, error) {

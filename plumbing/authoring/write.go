@@ -4,26 +4,24 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"gitctx/plumbing/anchor"
 	"gitctx/plumbing/fault"
-	"gitctx/plumbing/frame"
 	"gitctx/plumbing/markdown"
 	"gitctx/plumbing/merge"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/project"
+	"gitctx/plumbing/store"
 	"gitctx/plumbing/workspace"
 )
 
-// WriteRequest is a whole body, and the metadata to change: nil keeps what the
-// page has, and an empty value clears it.
+// WriteRequest is a whole body, and the metadata to change.
 type WriteRequest struct {
-	Slug, Type, Body                         string
-	Tags, Related, Sources, Code, Supersedes *[]string
-	Summary                                  *string
+	Slug, Type, Body string
+	Metadata
 	// Author counts for a new page only.
 	Author, Agent string
 	// Replace skips the session's guard.
@@ -62,30 +60,32 @@ func Write(ctx context.Context, p *project.Project, session *Session, request Wr
 	if err != nil {
 		return nil, fault.New(fault.Usage, "", "%w", err)
 	}
-	if len(request.Body) > page.MaxSize {
-		return nil, tooLarge(ref)
+	given, err := readBody(ref, request.Body)
+	if err != nil {
+		return nil, err
 	}
-	var anchors []page.Anchor
-	if request.Code != nil && len(*request.Code) > 0 {
-		if anchors, err = anchor.Pin(ctx, p.Workspace, *request.Code); err != nil {
-			return nil, err
-		}
+	anchors, err := request.pin(ctx, p, given.Page)
+	if err != nil {
+		return nil, err
 	}
+	over := func(start *page.Page) (*page.Page, error) { return request.over(start, given.Page, anchors) }
+	seen := session.origin(ref, &attempt{draft: over, part: func(of *page.Page) string { return of.Body }})
 	var believed *page.Page
 	var merged bool
-	written, err := save(ctx, p, ref, func(old existing) (*page.Page, error) {
+	written, err := save(ctx, p, session, ref, func(view *store.View, old existing) (*page.Page, error) {
 		start := old.page
-		guarded := session != nil && !request.Replace
-		if guarded && old.unreadable != nil {
+		switch guarded := session != nil && !request.Replace; {
+		case guarded && old.unreadable != nil:
 			return nil, fault.New(fault.Failed, "correct the file, or pass replace: true to write over it", "%w", old.unreadable)
+		case start == nil || request.Replace:
+		case !guarded:
+			start = cmp.Or(given.origin(p, view), start)
+		case seen == nil || !seen.whole:
+			return nil, refuse(old.page)
+		default:
+			start = seen.Page
 		}
-		if guarded && start != nil {
-			var whole bool
-			if start, whole = session.lastSeen(ref); !whole {
-				return nil, refuse(old.page)
-			}
-		}
-		draft, err := request.over(ref, start, anchors)
+		draft, err := over(start)
 		if err != nil {
 			return nil, err
 		}
@@ -95,18 +95,22 @@ func Write(ctx context.Context, p *project.Project, session *Session, request Wr
 		if start == old.page || start.IsLocal() {
 			draft.InheritMark(old.Data)
 		}
+		if start != nil && request.Code == nil && (draft.Body != start.Body || draft.Summary != start.Summary) {
+			draft.Code = pinAnew(ctx, p, draft.Code)
+		}
 		believed = draft.Clone()
 		draft, merged, err = mergeSince(start, draft, old.page)
 		return draft, err
 	})
 	if err != nil {
+		if errors.As(err, new(*GuardError)) {
+			session.refused(seen)
+		}
 		return nil, err
 	}
-	seen, _ := session.lastSeen(ref)
-	written.Revived = written.Created && seen != nil
+	written.Revived, written.Merged = written.Created && seen != nil, merged
 	// The writer knows its own text, not what was merged into it.
-	session.Saw(believed)
-	written.Merged = merged
+	session.supersede(seen, &sight{Page: believed, whole: true, written: true, outdated: merged})
 	if written.Created {
 		// Only a hint: the write stands without it.
 		written.Similar, _ = p.Catalog.Similar(ctx, believed)
@@ -114,27 +118,16 @@ func Write(ctx context.Context, p *project.Project, session *Session, request Wr
 	return written, nil
 }
 
-// over applies the request to a copy of start, which may be nil.
-func (r *WriteRequest) over(ref page.Ref, start *page.Page, anchors []page.Anchor) (*page.Page, error) {
-	draft := &page.Page{Ref: ref}
-	if start != nil {
-		draft = start.Clone()
+// over applies the request to a copy of start, which may be nil. The keys that
+// the body brought come first, so arguments win.
+func (r *WriteRequest) over(start, given *page.Page, anchors []page.Anchor) (*page.Page, error) {
+	draft := cmp.Or(start, &page.Page{Ref: given.Ref}).Clone()
+	draft.Body = markdown.RestoreComments(draft.Body, given.Body)
+	if draft.Agent = cmp.Or(r.Agent, given.Agent, draft.Agent); start == nil {
+		draft.Author, draft.Created = cmp.Or(r.Author, given.Author), given.Created
 	}
-	draft.Body = markdown.RestoreComments(draft.Body, frame.Unframe(page.CleanText(r.Body)))
-	draft.Author, draft.Agent = cmp.Or(draft.Author, r.Author), cmp.Or(r.Agent, draft.Agent)
-	for field, value := range map[*[]string]*[]string{
-		&draft.Tags: r.Tags, &draft.Related: r.Related, &draft.Sources: r.Sources, &draft.Supersedes: r.Supersedes,
-	} {
-		if value != nil {
-			*field = *value
-		}
-	}
-	if r.Summary != nil {
-		draft.Summary = *r.Summary
-	}
-	if r.Code != nil {
-		draft.Code = anchors
-	}
+	takeKeys(draft, given)
+	r.apply(draft, anchors)
 	return normalize(draft)
 }
 
@@ -183,7 +176,7 @@ func SaveEdited(ctx context.Context, p *project.Project, ref page.Ref, opened, e
 	}
 	start, _ := page.Parse(ref, opened)
 	var merged bool
-	written, err := save(ctx, p, ref, func(old existing) (result *page.Page, err error) {
+	written, err := save(ctx, p, nil, ref, func(_ *store.View, old existing) (result *page.Page, err error) {
 		if old.unreadable != nil && !bytes.Equal(old.Data, opened) {
 			return nil, fault.New(fault.Conflict, "correct that line first", "the page changed while you were editing, and cannot be merged: %w", old.unreadable)
 		}

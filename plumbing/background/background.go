@@ -25,6 +25,8 @@ const (
 	Fetch Job = "fetch"
 	// AddNew also writes the pages that are new on the server.
 	AddNew Job = "add-new"
+	// Refresh does the work on the caches that a hook has no time for.
+	Refresh Job = "refresh"
 	// Pack compacts the store.
 	Pack Job = "pack"
 	// Receipts publishes the queued pull receipts.

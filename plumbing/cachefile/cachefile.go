@@ -7,7 +7,6 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"os"
-	"path/filepath"
 	"unsafe"
 
 	"gitctx/plumbing/atomicfile"
@@ -28,9 +27,7 @@ func Read(path, key string) (content string, ok bool) {
 // Write is best effort: the last writer wins, and what is lost is derived
 // again. It appends to data.
 func Write(path, key string, data []byte) {
-	if os.MkdirAll(filepath.Dir(path), 0o777) == nil {
-		_ = atomicfile.Write(path, binary.LittleEndian.AppendUint32(data, checksum(key, data)), 0o644)
-	}
+	_ = atomicfile.Write(path, binary.LittleEndian.AppendUint32(data, checksum(key, data)), 0o644)
 }
 
 func checksum(key string, data []byte) uint32 {

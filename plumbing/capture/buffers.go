@@ -14,13 +14,10 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"gitctx/plumbing/atomicfile"
 	"gitctx/plumbing/page"
@@ -58,6 +55,9 @@ func digest(text string) string {
 // Buffers is the folder that holds a project's buffers.
 type Buffers string
 
+// LockPath is the file that every change of a buffer locks.
+func (b Buffers) LockPath() string { return filepath.Join(string(b), lockFile) }
+
 func (b Buffers) path(id SessionID, suffix string) string {
 	return filepath.Join(string(b), string(id)+suffix)
 }
@@ -94,13 +94,11 @@ func (b Buffers) update(ctx context.Context, id SessionID, change func(*state) e
 	if err := os.MkdirAll(string(b), 0o700); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, lockWait)
-	defer cancel()
-	lock := flock.New(filepath.Join(string(b), lockFile))
-	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-		return fmt.Errorf("lock the capture buffers: %w", err)
+	unlock, err := atomicfile.Lock(ctx, b.LockPath(), lockWait)
+	if err != nil {
+		return err
 	}
-	defer lock.Close()
+	defer unlock()
 
 	s := b.state(id)
 	before := encode(s)

@@ -9,12 +9,13 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
-	"os"
-	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
+	"gitctx/plumbing/background"
 	"gitctx/plumbing/cachedb"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/workspace"
@@ -28,7 +29,9 @@ type Catalog struct {
 	metadata *cachedb.DB
 	fullText *cachedb.DB
 	batch    int64 // of indexing
-	bounded  bool
+
+	glanced sync.Once
+	glance  string
 
 	mu   sync.Mutex
 	last view
@@ -45,57 +48,59 @@ func New(ws *workspace.Workspace, files *worktree.Tree) *Catalog {
 	}
 }
 
-// boundedPages is how many files a bounded catalog will look at.
-const boundedPages = 500
+// hurry is the deadline below which a caller, such as a hook, cannot afford to look at every file.
+const hurry = 3 * time.Second
 
-// Bounded gives a catalog for hooks, which never starts long work. A small
-// store is read as usual. A large one is not scanned: answers are as of the last
-// command that used the catalog, and empty if the cache is gone. Search and
-// WriteListings are not bounded.
-func (c *Catalog) Bounded() *Catalog {
-	bounded := New(c.ws, c.files)
-	bounded.bounded = true
-	return bounded
+// digest names the files as they are now, as far as the caller has time to find out.
+func (c *Catalog) digest(ctx context.Context) (string, error) {
+	if deadline, ok := ctx.Deadline(); !ok || time.Until(deadline) > hurry {
+		snapshot, err := c.files.Scan()
+		if err != nil {
+			return "", err
+		}
+		return snapshot.Digest, nil
+	}
+	var err error
+	c.glanced.Do(func() {
+		var partial bool
+		if c.glance, partial, err = c.files.Glance(); partial {
+			background.StartEvery(c.ws, background.Refresh, 10*time.Second)
+		}
+	})
+	if seen := c.files.Seen(); seen != nil {
+		return seen.Digest, err
+	}
+	return c.glance, err
 }
 
 func (c *Catalog) view(ctx context.Context) (view, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.bounded && c.isLarge() {
-		var err error
-		if c.last.shelves == nil {
-			c.last, err = c.storedView(ctx)
-		}
+	digest, err := c.digest(ctx)
+	if err != nil || digest == c.last.digest {
 		return c.last, err
+	}
+	if c.files.Seen() == nil {
+		if c.last, err = c.storedView(ctx); err != nil || digest == c.last.digest {
+			return c.last, err
+		}
 	}
 	snapshot, err := c.files.Scan()
 	if err != nil {
 		return view{}, err
 	}
-	if snapshot.Digest != c.last.digest {
-		next, err := c.viewOf(ctx, snapshot)
-		if err != nil {
-			return view{}, err
-		}
+	next, err := c.viewOf(ctx, snapshot)
+	if err == nil {
 		c.last = next
 	}
-	return c.last, nil
+	return next, err
 }
 
-func (c *Catalog) isLarge() bool {
-	count := 0
-	for _, kind := range page.Types {
-		dir, err := os.Open(filepath.Join(c.ws.Dir, filepath.FromSlash(kind.Dir())))
-		if err != nil {
-			continue
-		}
-		names, _ := dir.Readdirnames(boundedPages + 1)
-		_ = dir.Close()
-		if count += len(names); count > boundedPages {
-			return true
-		}
-	}
-	return false
+// Refresh brings every cache up to date, for callers that will be in a hurry.
+func (c *Catalog) Refresh(ctx context.Context) error {
+	_, err := c.anchoredView(ctx)
+	c.files.NoteGlance()
+	return cmp.Or(err, c.withIndex(ctx, func(*index) error { return nil }))
 }
 
 // Filter narrows a list or a search. Its zero value lets every page through.

@@ -1,6 +1,7 @@
 package catalog_test
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"gitctx/plumbing/catalog"
 	"gitctx/plumbing/page"
@@ -23,7 +25,7 @@ type store struct {
 }
 
 func newStore(t testing.TB, files map[string]string) *store {
-	s := &store{t: t, ws: &workspace.Workspace{Dir: t.TempDir()}}
+	s := &store{t: t, ws: &workspace.Workspace{Dir: t.TempDir(), Common: t.TempDir()}}
 	s.Catalog = s.reopen()
 	for name, text := range files {
 		s.write(name, text)
@@ -140,18 +142,19 @@ func TestSimilar(t *testing.T) {
 	}
 }
 
-func TestBoundedCatalogBuildsOnlySmallStores(t *testing.T) {
+func TestCallerInAHurrySeesEachChange(t *testing.T) {
 	t.Parallel()
 	s := newStore(t, map[string]string{"first": "Text."})
-	count := func(c *catalog.Catalog) int { return len(must(c.List(t.Context(), catalog.Filter{}))) }
-	if got := count(s.reopen().Bounded()); got != 1 {
-		t.Errorf("%d pages of a small store", got)
-	}
-	for i := range 500 {
-		s.write(fmt.Sprint("page-", i), "Text.")
-	}
-	if before, all, after := count(s.reopen().Bounded()), count(s.Catalog), count(s.reopen().Bounded()); before != 1 || all != 501 || after != 501 {
-		t.Errorf("%d pages before a build of %d, and %d after", before, all, after)
+	for want := 1; want <= 3; want++ {
+		time.Sleep(30 * time.Millisecond) // a glance trusts no file as young as one tick of the clock
+		for range 2 {
+			ctx, stop := context.WithTimeout(t.Context(), 2900*time.Millisecond)
+			if got := len(must(s.reopen().List(ctx, catalog.Filter{}))); got != want {
+				t.Errorf("%d pages, want %d", got, want)
+			}
+			stop()
+		}
+		s.write(fmt.Sprint("page-", want), "Text.")
 	}
 }
 

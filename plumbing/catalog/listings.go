@@ -69,9 +69,6 @@ func (c *Catalog) WriteListings(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(c.stampPath()), 0o777); err != nil {
-		return err
-	}
 	s.Format, s.Digest = format, v.digest
 	var group errgroup.Group
 	group.Go(func() error {
@@ -92,14 +89,14 @@ func (c *Catalog) WriteListings(ctx context.Context) error {
 // notes the file's time before it is in place, so that the work of a racing
 // process is never taken for ours.
 func (c *Catalog) publish(path string, last *listing, render func(*bufio.Writer)) error {
-	file, err := os.CreateTemp(filepath.Dir(c.stampPath()), atomicfile.TempPrefix)
+	file, err := atomicfile.Create(c.ws.StagingDir(), 0o644)
 	if err != nil {
 		return err
 	}
 	staged, checksum := atomicfile.Staged(file.Name()), crc32.NewIEEE()
 	text := bufio.NewWriterSize(io.MultiWriter(file, checksum), 128<<10)
 	render(text)
-	if err := errors.Join(text.Flush(), file.Close(), os.Chmod(file.Name(), 0o644)); err != nil {
+	if err := errors.Join(text.Flush(), file.Close()); err != nil {
 		staged.Discard()
 		return fmt.Errorf("write %s: %w", path, err)
 	}

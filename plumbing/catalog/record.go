@@ -27,6 +27,18 @@ type Entry struct {
 	Code         []page.Anchor `json:"code"`
 	Supersedes   []string      `json:"supersedes"`
 	SupersededBy []page.Ref    `json:"superseded_by"`
+	// Drift is not known to the catalog, and is filled in by its readers.
+	Drift *Drift `json:"drift,omitempty"`
+}
+
+// Drift is what the server has made of a page, and this copy lacks.
+type Drift struct {
+	// Summary is the server's conclusion: the page's, or its successor's.
+	Summary      string   `json:"summary,omitempty"`
+	Sections     string   `json:"sections,omitempty"` // as in a push preview
+	Deleted      bool     `json:"deleted,omitzero"`
+	Conflict     bool     `json:"conflict,omitzero"`
+	SupersededBy page.Ref `json:"superseded_by,omitzero"`
 }
 
 // Superseded reports whether another page has retired this one.

@@ -23,7 +23,7 @@ func TestIndexingThatIsCutShortKeepsItsWork(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	ws := &workspace.Workspace{Dir: t.TempDir()}
+	ws := &workspace.Workspace{Dir: t.TempDir(), Common: t.TempDir()}
 	dir := filepath.Join(ws.Dir, "wiki", "concepts")
 	check(os.MkdirAll(dir, 0o755))
 	for i := range pages {

@@ -106,7 +106,7 @@ func TestPathologicalPagesAndQueries(t *testing.T) {
 	for i, unit := range []string{"a", "a-", "aB.1/", "東"} {
 		text := strings.Repeat(unit, page.MaxSize/len(unit))
 		s.write("big", text)
-		if got := s.slugs(catalog.Query{Text: fmt.Sprint("big ", text)}); got != "big" {
+		if got := s.slugs(catalog.Query{Text: fmt.Sprint("big ", text[:60_000])}); got != "big" {
 			t.Errorf("text %d finds %q", i, got)
 		}
 	}

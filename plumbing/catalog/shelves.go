@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -9,12 +10,16 @@ import (
 	"gitctx/plumbing/cachedb"
 )
 
-const metadataSchema = "CREATE TABLE shelves(digest TEXT PRIMARY KEY, checksum INTEGER NOT NULL, records BLOB NOT NULL) -- format " + format
+const metadataSchema = `-- format ` + format + `
+CREATE TABLE shelves(digest TEXT PRIMARY KEY, checksum INTEGER NOT NULL, records BLOB NOT NULL);
+CREATE TABLE state(digest TEXT NOT NULL);
+INSERT INTO state VALUES('');`
 
-// loadShelves adds the stored shelves to known, and names them all.
-func loadShelves(ctx context.Context, conn *cachedb.Conn, known map[string]string) (stored map[string]bool, err error) {
+// loadShelves adds the stored shelves to known, and gives the digest of their view.
+func loadShelves(ctx context.Context, conn *cachedb.Conn, known map[string]string) (viewDigest string, err error) {
 	err = conn.Read(ctx, func(tx *sql.Tx) error {
-		if stored, err = storedDigests(ctx, tx); err != nil {
+		stored, err := storedDigests(ctx, tx)
+		if err = cmp.Or(err, tx.QueryRowContext(ctx, "SELECT digest FROM state").Scan(&viewDigest)); err != nil {
 			return err
 		}
 		var wanted []string
@@ -36,7 +41,7 @@ func loadShelves(ctx context.Context, conn *cachedb.Conn, known map[string]strin
 				return nil
 			})
 	})
-	return stored, err
+	return viewDigest, err
 }
 
 func storedDigests(ctx context.Context, tx *sql.Tx) (map[string]bool, error) {
@@ -48,12 +53,12 @@ func storedDigests(ctx context.Context, tx *sql.Tx) (map[string]bool, error) {
 	})
 }
 
-func saveShelves(ctx context.Context, tx *sql.Tx, shelves []shelf) error {
+func saveShelves(ctx context.Context, tx *sql.Tx, v view) error {
 	stored, err := storedDigests(ctx, tx)
 	if err != nil {
 		return err
 	}
-	for _, s := range shelves {
+	for _, s := range v.shelves {
 		if !stored[s.digest] {
 			records := []byte(s.records)
 			if _, err := tx.ExecContext(ctx, "INSERT INTO shelves VALUES(?, ?, ?)", s.digest, crc32.ChecksumIEEE(records), records); err != nil {
@@ -67,7 +72,8 @@ func saveShelves(ctx context.Context, tx *sql.Tx, shelves []shelf) error {
 			return err
 		}
 	}
-	return nil
+	_, err = tx.ExecContext(ctx, "UPDATE state SET digest = ?", v.digest)
+	return err
 }
 
 // jsonArray passes a list of any length to a query, for json_each.

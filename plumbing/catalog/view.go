@@ -78,24 +78,23 @@ func (c *Catalog) viewOf(ctx context.Context, snapshot *worktree.Snapshot) (next
 		if slices.EqualFunc(runs, next.shelves, func(r run, s shelf) bool { return r.digest == s.digest }) {
 			next.digest = snapshot.Digest
 		}
-		if len(stored) == len(next.shelves) && !slices.ContainsFunc(next.shelves, func(s shelf) bool { return !stored[s.digest] }) {
+		if stored == next.digest && stored != "" {
 			return nil
 		}
-		defer c.newEdition()
-		return conn.Write(ctx, func(tx *sql.Tx) error { return saveShelves(ctx, tx, next.shelves) })
+		return conn.Write(ctx, func(tx *sql.Tx) error { return saveShelves(ctx, tx, next) })
 	})
 	return next, err
 }
 
 // storedView is whatever the cache holds, with no look at the files.
 func (c *Catalog) storedView(ctx context.Context) (view, error) {
+	var v view
 	known := map[string]string{}
-	err := c.metadata.Use(ctx, func(conn *cachedb.Conn) error {
+	err := c.metadata.Use(ctx, func(conn *cachedb.Conn) (err error) {
 		clear(known)
-		_, err := loadShelves(ctx, conn, known)
+		v.digest, err = loadShelves(ctx, conn, known)
 		return err
 	})
-	var v view
 	for digest, records := range known {
 		v.shelves = append(v.shelves, shelf{digest, records})
 	}

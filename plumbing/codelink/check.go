@@ -1,6 +1,6 @@
 // Package codelink ties pages to the code that they are anchored to. [Check]
-// says which pages the code has outgrown, [Why] which pages explain a piece of
-// code, and [Verify] re-pins a page that is still true.
+// says which pages the code has outgrown, and [Why] which pages explain a piece
+// of code.
 package codelink
 
 import (

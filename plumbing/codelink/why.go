@@ -60,7 +60,9 @@ func Why(ctx context.Context, p *project.Project, ref string, limit int) (Answer
 	if limit > 0 {
 		answers.Omitted = max(len(matches)-limit, 0)
 	}
+	drifts, _ := p.Drift(ctx)
 	for _, m := range matches[:len(matches)-answers.Omitted] {
+		m.Drift = drifts.Of(m.Ref)
 		answers.Pages = append(answers.Pages, Answer{m, ReasoningOf(p.Files, m.Ref)})
 	}
 	return answers, nil

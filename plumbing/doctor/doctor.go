@@ -6,6 +6,7 @@ package doctor
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"gitctx/plumbing/fault"
 	"gitctx/plumbing/hidden"
@@ -56,5 +57,5 @@ func Examine(ctx context.Context, dir string, caller workspace.Caller) ([]Check,
 		return append(checks, Failed("project", cmp.Or(err, workspace.ErrNotInitialized))), nil
 	}
 	checks = append(checks, checkIdentity(ctx, ws), checkStore(ctx, ws, caller), checkRemote(ctx, ws, config, caller))
-	return append(checks, checkHost(ctx, ws)...), ws
+	return slices.Concat(checks, checkAccess(ctx, ws), checkHost(ctx, ws)), ws
 }

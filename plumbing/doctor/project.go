@@ -16,7 +16,10 @@ import (
 )
 
 func damageOf(ctx context.Context, ws *workspace.Workspace, caller workspace.Caller) (damaged bool, err error) {
-	err = project.New(ws, caller).Store.Verify(ctx)
+	p := project.New(ws, caller)
+	if err = p.Store.Verify(ctx); err == nil {
+		return false, p.Revive(ctx)
+	}
 	return err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrNewerFormat), err
 }
 

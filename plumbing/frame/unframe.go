@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"cmp"
 	"strings"
 
 	"gitctx/plumbing/hidden"
@@ -15,6 +16,11 @@ func Unframe(body string) string {
 	if !strings.Contains(body, "<") && !strings.Contains(body, "> **Shared") {
 		return unquote(body)
 	}
+	return unquote(unframe(body, func(string) {}))
+}
+
+// unframe hands each banner and block to taken, and gives the rest.
+func unframe(body string, taken func(block string)) string {
 	var out strings.Builder
 	code := markdown.CodeBlocks(body)
 	unclosed := map[Tag]bool{}
@@ -28,6 +34,7 @@ func Unframe(body string) string {
 			n = framing(rest, unclosed)
 		}
 		if n > 0 {
+			taken(rest[:n])
 			at += n
 			if blank := firstLine(body[at:]); out.Len() == 0 && strings.TrimSpace(blank) == "" {
 				at += len(blank)
@@ -38,7 +45,7 @@ func Unframe(body string) string {
 		out.WriteString(line)
 		at += len(line)
 	}
-	return unquote(out.String())
+	return out.String()
 }
 
 // framing is the length of the banner or block that text starts with, or 0.
@@ -91,4 +98,43 @@ func DropRecall(text string) string {
 		}
 		_, text, _ = strings.Cut(rest, closing)
 	}
+}
+
+// The lines of a [PageInfo] block that say what a text is a copy of.
+const (
+	VersionLabel = "version: "
+	SectionLabel = "only the section: "
+	PartLabel    = "This was characters "
+)
+
+// Origin is what our framing says of a text that comes back.
+type Origin struct {
+	Path, Version string
+	// Section means that it was one section, and Cut that its end or start was left out.
+	Section, Cut bool
+}
+
+// OriginOf reads the blocks that [Unframe] would take out.
+func OriginOf(text string) (origin Origin) {
+	if !strings.Contains(text, "<") {
+		return origin
+	}
+	unframe(hidden.Remove(text), func(block string) {
+		tag, _ := opens(block)
+		origin.Cut = origin.Cut || tag == leftOut
+		for line := range strings.Lines(block) {
+			switch line = strings.TrimSpace(line); {
+			case tag != PageInfo:
+			case strings.HasPrefix(line, PartLabel):
+				origin.Cut = true
+			case strings.HasPrefix(line, SectionLabel):
+				origin.Section = true
+			case strings.HasPrefix(line, VersionLabel):
+				origin.Version = cmp.Or(origin.Version, line[len(VersionLabel):])
+			case strings.HasSuffix(line, ".md"):
+				origin.Path = cmp.Or(origin.Path, line)
+			}
+		}
+	})
+	return origin
 }

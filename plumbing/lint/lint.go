@@ -76,8 +76,12 @@ func checkFiles(ctx context.Context, p *project.Project) ([]Finding, error) {
 	if err != nil {
 		return nil, err
 	}
+	strays, err := p.Files.Strays()
+	if err != nil {
+		return nil, err
+	}
 	var findings []Finding
-	for _, stray := range snapshot.Strays {
+	for _, stray := range strays {
 		findings = append(findings, Finding{stray.Path, 0, Unreadable, stray.Cause})
 	}
 	links := newLinkChecker(p.Workspace, snapshot)

@@ -48,6 +48,15 @@ type Field struct {
 // IsComment tells comment lines from a key's value.
 func (f Field) IsComment() bool { return strings.HasPrefix(f.YAML, "#") }
 
+// SetField replaces the field with that key, or adds it.
+func (p *Page) SetField(field Field) {
+	if i := slices.IndexFunc(p.Extra, func(f Field) bool { return f.Key == field.Key }); i >= 0 {
+		p.Extra[i] = field
+	} else {
+		p.Extra = append(p.Extra, field)
+	}
+}
+
 // Clone returns a copy that shares nothing with p.
 func (p *Page) Clone() *Page {
 	c := *p

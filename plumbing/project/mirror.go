@@ -91,9 +91,6 @@ func (p *Project) mirrorLedger(ctx context.Context) error {
 		Ledger: view.ID, Head: view.Head, Epoch: view.Epoch, Exceptions: view.Refs(), Checksum: crc32.ChecksumIEEE(state),
 	})
 	if err == nil {
-		err = os.MkdirAll(filepath.Dir(p.stampPath()), 0o755)
-	}
-	if err == nil {
 		err = atomicfile.Write(p.StatePath(), state, 0o644)
 	}
 	if err == nil {

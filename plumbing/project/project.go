@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 
+	"golang.org/x/sync/errgroup"
+
 	"gitctx/plumbing/catalog"
 	"gitctx/plumbing/history"
 	"gitctx/plumbing/remote"
@@ -31,7 +33,11 @@ func Open(dir string, caller workspace.Caller) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	return New(ws, caller), nil
+	p := New(ws, caller)
+	if ws.Wiped() {
+		err = p.Revive(context.Background())
+	}
+	return p, err
 }
 
 // New does no I/O.
@@ -102,7 +108,12 @@ func (p *Project) update(ctx context.Context, change func(*store.Tx) error, rege
 	if err != nil {
 		return applied, err
 	}
-	if err := regenerate(ctx); err != nil {
+	var generated errgroup.Group
+	generated.Go(func() error { return regenerate(ctx) })
+	if err := p.Store.Shelter(context.WithoutCancel(ctx)); err != nil {
+		applied.Warning = fmt.Sprintf("no copy was kept in %s: %v", p.GitDir(), err)
+	}
+	if err := generated.Wait(); err != nil {
 		applied.Warning = fmt.Sprintf("index regen failed: %v", err)
 	}
 	return applied, nil

@@ -11,6 +11,7 @@ import (
 	"gitctx/plumbing/catalog"
 	"gitctx/plumbing/codelink"
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/project"
 	"gitctx/plumbing/sorting"
 	"gitctx/plumbing/workspace"
 )
@@ -38,7 +39,8 @@ type Listed struct {
 // this branch touches, the latest and the most linked, so that no kind crowds
 // out another. Pages that arrived after since are new, and get a turn too; a
 // zero time makes none new.
-func Index(ctx context.Context, ws *workspace.Workspace, pages *catalog.Catalog, since time.Time) (Overview, error) {
+func Index(ctx context.Context, p *project.Project, since time.Time) (Overview, error) {
+	ws, pages := p.Workspace, p.Catalog
 	branch := lookAtBranch(ctx, ws)
 	defer branch.stop()
 	var overview Overview
@@ -78,6 +80,7 @@ func Index(ctx context.Context, ws *workspace.Workspace, pages *catalog.Catalog,
 	for i, s := range picked {
 		entries[i] = s.Entry()
 	}
+	p.MarkDrift(ctx, entries)
 	stale := staleMarks(ctx, ws, entries)
 	for i, s := range picked {
 		overview.Pages = append(overview.Pages, Listed{Entry: entries[i], Marks: stale[s.Ref], New: isNew(s)})

@@ -15,6 +15,7 @@ func List(ctx context.Context, p *project.Project, filter catalog.Filter) ([]cat
 	if err != nil {
 		return nil, nil, err
 	}
+	p.MarkDrift(ctx, entries)
 	unreadable, err := p.Catalog.Problems(ctx)
 	if err != nil {
 		return nil, nil, err

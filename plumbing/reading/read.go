@@ -12,10 +12,10 @@ import (
 	"gitctx/plumbing/catalog"
 	"gitctx/plumbing/fault"
 	"gitctx/plumbing/hidden"
+	"gitctx/plumbing/history"
 	"gitctx/plumbing/markdown"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/project"
-	"gitctx/plumbing/teamsync"
 	"gitctx/plumbing/timeline"
 	"gitctx/plumbing/worktree"
 )
@@ -47,8 +47,9 @@ type Reading struct {
 	Commit *timeline.Commit
 
 	catalog.Neighbours
-	Anchors []anchor.Verdict
-	Drift   *teamsync.Drifted
+	Anchors   []anchor.Verdict
+	Drift     *catalog.Drift
+	DriftedBy history.Commit
 	// Unchecked says which checks could not be made. The page is served all the same.
 	Unchecked []string
 }
@@ -74,7 +75,10 @@ func Read(ctx context.Context, p *project.Project, request Request) (*Reading, e
 	note("last committer", err)
 	r.Anchors, err = anchor.Explain(ctx, p.Workspace, r.Page.Code[:min(len(r.Page.Code), anchor.MaxPerPage)])
 	note("staleness", err)
-	r.Drift, err = teamsync.Drift(ctx, p, ref)
+	drifts, err := p.Drift(ctx)
+	if r.Drift = drifts.Of(ref); r.Drift != nil {
+		r.DriftedBy, err = p.DriftedBy(ctx, ref, r.Drift)
+	}
 	note("changes on the server", err)
 	return r, ctx.Err()
 }

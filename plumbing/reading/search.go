@@ -33,9 +33,11 @@ func Search(ctx context.Context, p *project.Project, q catalog.Query) ([]Hit, er
 	for i, hit := range found {
 		entries[i] = hit.Entry
 	}
+	p.MarkDrift(ctx, entries)
 	stale := staleMarks(ctx, p.Workspace, entries)
 	hits := make([]Hit, len(found))
 	for i, hit := range found {
+		hit.Entry = entries[i]
 		hits[i] = Hit{hit, stale[hit.Ref]}
 	}
 	return hits, nil

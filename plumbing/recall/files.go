@@ -38,7 +38,7 @@ func ForFiles(ctx context.Context, p *project.Project, sessionID string, paths [
 	if len(files) == 0 {
 		return "", nil
 	}
-	pages := p.Catalog.Bounded()
+	pages := p.Catalog
 	entries, err := pages.AnchoredWhere(ctx, anchor.Sieve(ctx, p.Workspace, files))
 	entries = slices.DeleteFunc(entries, func(e catalog.Entry) bool { return told.has("page " + e.Path) })
 	if err != nil || len(entries) == 0 {
@@ -51,8 +51,10 @@ func ForFiles(ctx context.Context, p *project.Project, sessionID string, paths [
 	}
 	var answers []codelink.Answer
 	omitted := 0
+	drifts, _ := p.Drift(ctx)
 	for _, m := range matches {
 		m = successorOf(ctx, p, pages, m)
+		m.Drift = drifts.Of(m.Ref)
 		key := "page " + m.Path
 		switch {
 		case !p.HasFile(m.Ref), told.has(key):

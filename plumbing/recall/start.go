@@ -29,7 +29,7 @@ func AtStart(ctx context.Context, p *project.Project, sessionID string, emptied 
 	}
 	// The file system dates the marker, as it does the pages.
 	_ = os.WriteFile(marker, []byte("\n"), 0o600)
-	overview, err := reading.Index(ctx, p.Workspace, p.Catalog.Bounded(), since)
+	overview, err := reading.Index(ctx, p, since)
 	if err != nil {
 		return "", err
 	}

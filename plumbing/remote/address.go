@@ -14,20 +14,12 @@ import (
 )
 
 // EmbeddedDir is the bare repository that stands in for a server.
-func EmbeddedDir(ctx context.Context, ws *workspace.Workspace) (string, error) {
-	common, err := ws.CommonDir(ctx)
-	return filepath.Join(common, "contexo.git"), err
-}
+func EmbeddedDir(ws *workspace.Workspace) string { return filepath.Join(ws.Common, "contexo.git") }
 
 // CreateEmbedded makes the embedded remote, unless it exists.
 func CreateEmbedded(ctx context.Context, ws *workspace.Workspace) error {
-	dir, err := EmbeddedDir(ctx, ws)
-	if err == nil {
-		err = os.MkdirAll(dir, 0o755)
-	}
-	if err == nil {
-		err = store.InitRepository(ctx, dir, "--bare")
-	}
+	dir := EmbeddedDir(ws)
+	err := store.InitBare(ctx, dir)
 	if err == nil {
 		// The user's global hooks are meant for code.
 		_, err = gitcmd.In(dir).Run(ctx, "config", "--file", "config", "core.hooksPath", os.DevNull)

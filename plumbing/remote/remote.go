@@ -76,7 +76,7 @@ func Open(ctx context.Context, ws *workspace.Workspace, s *store.Store, config w
 	if err != nil {
 		return nil, err
 	}
-	route, err := resolve(ctx, ws, host, config)
+	route, err := resolve(ws, host, config)
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,6 @@ package remote
 
 import (
 	"cmp"
-	"context"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -22,10 +21,10 @@ type route struct {
 }
 
 // resolve turns a remote's name, a URL or a path into what git can call from the store.
-func resolve(ctx context.Context, ws *workspace.Workspace, host gitcmd.Settings, config workspace.Config) (route, error) {
+func resolve(ws *workspace.Workspace, host gitcmd.Settings, config workspace.Config) (route, error) {
 	if config.Remote == "" {
-		dir, err := EmbeddedDir(ctx, ws)
-		return route{named: dir, fetch: dir, push: dir}, err
+		dir := EmbeddedDir(ws)
+		return route{named: dir, fetch: dir, push: dir}, nil
 	}
 	absolute := func(url string) string {
 		if IsPath(url) && !filepath.IsAbs(url) {

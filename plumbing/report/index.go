@@ -51,7 +51,7 @@ func addIndex(b *frame.Builder, overview reading.Overview, room int) {
 	var list strings.Builder
 	shown := 0
 	for _, l := range overview.Pages {
-		line := fmt.Sprintf("- %s (%s)%s%s\n", l.Slug, l.Type, indexMarks(l), dashed(l.Summary, 140))
+		line := fmt.Sprintf("- %s (%s)%s%s\n", l.Slug, l.Type, indexMarks(l), dashed(conclusion(l.Entry), 140))
 		if room -= framedSize(line); room < 0 {
 			break
 		}
@@ -71,7 +71,7 @@ func wholeIndex(pages []reading.Listed) string {
 		if i == 0 || l.Type != pages[i-1].Type {
 			fmt.Fprintf(&text, "\n## %s\n", catalog.Heading(l.Type))
 		}
-		fmt.Fprintf(&text, "- %s%s%s", l.Slug, indexMarks(l), dashed(l.Summary, 300))
+		fmt.Fprintf(&text, "- %s%s%s", l.Slug, indexMarks(l), dashed(conclusion(l.Entry), 300))
 		if len(l.Tags) > 0 {
 			text.WriteString(" · tags: " + brief(strings.Join(l.Tags, ", "), 100))
 		}
@@ -84,7 +84,7 @@ func indexMarks(l reading.Listed) (marks string) {
 	if l.New {
 		marks += " [new]"
 	}
-	return marks + marksText(l.Marks)
+	return marks + marksText(l.Marks) + driftMark(l.Drift)
 }
 
 func indexFooter(overview reading.Overview, shown int) string {

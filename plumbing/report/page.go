@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -13,7 +14,6 @@ import (
 	"gitctx/plumbing/markdown"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/reading"
-	"gitctx/plumbing/teamsync"
 )
 
 // Page is a page for a person.
@@ -29,7 +29,7 @@ func Page(r *reading.Reading) string {
 		lines = append(append(lines, "stale: the code has changed since this page was written"), stale...)
 	}
 	if r.Drift != nil {
-		lines = append(lines, "drifted: "+driftSentence(r.Drift)+" Run `git ctx pull`.")
+		lines = append(lines, "drifted: "+driftSentence(r))
 	}
 	return hidden.Remove(strings.Join(lines, "\n") + "\n\n" + strings.TrimSuffix(r.Text, "\n") + "\n")
 }
@@ -49,32 +49,42 @@ func FramedPage(r *reading.Reading, offset int, goOn string) (text string, whole
 	}
 	b := pageOpening(r)
 	part := fitting(rest, frame.DefaultLimit-len(b.String()))
-	if len(part) < len(rest) {
+	if len(part) < len(rest) || offset > 0 {
 		const noticeRoom = 400
 		outline := outlineOf(r.Text)
 		part = fitting(rest, frame.DefaultLimit-len(b.String())-noticeRoom-framedSize(outline))
 		end := offset + utf8.RuneCountInString(part)
 		b.Verbatim(part)
-		b.Notice(frame.PageInfo, "This was characters %d to %d of %d. Read on with %s, or read one section.%s",
-			offset, end, total, fmt.Sprintf(goOn, end), outline)
+		more := ""
+		if end < total {
+			more = " Read on with " + fmt.Sprintf(goOn, end) + ", or read one section." + outline
+		}
+		b.Notice(frame.PageInfo, frame.PartLabel+"%d to %d of %d.%s", offset, end, total, more)
 		return b.String(), false, nil
 	}
 	b.Verbatim(part)
 	text, uncut := b.Render()
-	return text, uncut && offset == 0 && r.Section == "", nil
+	return text, uncut && r.Section == "", nil
 }
 
 func pageOpening(r *reading.Reading) *frame.Builder {
 	b := new(frame.Builder)
 	if r.Drift != nil {
-		b.Notice(frame.DriftNotice, "%s This is the older, local version: call ctx_pull or run `git ctx pull`.", driftSentence(r.Drift))
+		b.Notice(frame.DriftNotice, "%s", driftSentence(r))
 	}
 	b.PageBanner(r.Page.Author, r.Page.Agent, r.Committer)
 	addStaleNotice(b, r.Page.Slug, r.Anchors)
 	b.Open(frame.PageInfo)
 	const factsRoom = 8000
 	room := factsRoom
-	for _, line := range pageFacts(r) {
+	facts := pageFacts(r)
+	// These two let a write tell what it was copied from.
+	if r.Section != "" {
+		facts = slices.Insert(facts, 1, frame.SectionLabel+brief(r.Section, 100))
+	} else if r.Commit == nil {
+		facts = slices.Insert(facts, 1, fmt.Sprintf("%s%.8s", frame.VersionLabel, r.Blob))
+	}
+	for _, line := range facts {
 		if room -= framedSize(line); room < 0 {
 			b.Printf("The rest of the frontmatter is left out; it is in the file.")
 			break
@@ -124,16 +134,6 @@ func outlineOf(text string) string {
 		return ""
 	}
 	return "\nsections: " + strings.Join(headings, ", ") + andMore(omitted)
-}
-
-func driftSentence(d *teamsync.Drifted) string {
-	verb, sections := "changed", ""
-	if d.Deleted {
-		verb = "deleted"
-	} else if d.Sections != "" {
-		sections = " (" + brief(d.Sections, 300) + ")"
-	}
-	return fmt.Sprintf("%s %s this page on the server at %s%s.", brief(d.By.Author, 80), verb, d.By.Time.UTC().Format("2006-01-02 15:04 MST"), sections)
 }
 
 // pageFacts is the frontmatter and the neighbours of a page, a line each.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gitctx/plumbing/anchor"
+	"gitctx/plumbing/authoring"
 	"gitctx/plumbing/codelink"
 	"gitctx/plumbing/frame"
 	"gitctx/plumbing/markdown"
@@ -54,7 +55,10 @@ func answerText(a codelink.Answer, room int) string {
 	} else if a.Stale {
 		text += " [stale: its code has changed]"
 	}
-	text += marksText(anchor.Marks{Unmerged: a.Unmerged}) + "\n"
+	text += marksText(anchor.Marks{Unmerged: a.Unmerged}) + driftMark(a.Drift) + "\n"
+	if a.Drift != nil {
+		a.Conclusion, a.Rejected = a.Drift.Summary, nil
+	}
 	const shortest = 40
 	add := func(label, value string, limit int) {
 		if value != "" && limit >= shortest {
@@ -93,7 +97,7 @@ func Stale(pages []codelink.Page) string {
 }
 
 // Verified says where each anchor of a verified page now points.
-func Verified(v codelink.Verified) string {
+func Verified(v authoring.Verified) string {
 	text := "Verified " + v.Path()
 	if v.Unchanged {
 		text = v.Path() + " needs no new pins"

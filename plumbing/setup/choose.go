@@ -77,7 +77,7 @@ func Choose(ctx context.Context, ws *workspace.Workspace, caller workspace.Calle
 	}
 	c := &Choice{config: workspace.Config{Activity: true, Ref: workspace.DefaultRef}}
 	// Starting afresh after a typing mistake would change where pages go.
-	if _, err := ws.CurrentConfig(); err != nil && !errors.Is(err, fs.ErrNotExist) && hasRepository(ws) {
+	if _, err := ws.CurrentConfig(); err != nil && !errors.Is(err, fs.ErrNotExist) && ws.HasStore() {
 		return nil, err
 	}
 	earlier, initialized := Configured(ctx, ws)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,10 +24,13 @@ func CheckPurge(ctx context.Context, ws *workspace.Workspace, caller workspace.C
 	if !exists(ws.Dir) {
 		return nil
 	}
-	if _, ok := Configured(ctx, ws); !ok || !hasRepository(ws) {
+	if _, ok := Configured(ctx, ws); !ok || !ws.HasStore() {
 		return fault.New(fault.Failed, "run `git ctx doctor`"+orForce, "cannot tell whether the pages in %s are on a server", ws.Dir)
 	}
 	p := project.New(ws, caller)
+	if err := p.Revive(ctx); err != nil {
+		return err
+	}
 	server, err := p.Server(ctx)
 	if err != nil {
 		return err
@@ -51,7 +55,7 @@ func unsharedPaths(ctx context.Context, p *project.Project) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, err := p.Files.Scan()
+	others, err := p.Files.Others()
 	if err != nil {
 		return nil, err
 	}
@@ -59,10 +63,11 @@ func unsharedPaths(ctx context.Context, p *project.Project) ([]string, error) {
 	for _, ref := range refs {
 		paths = append(paths, ref.Path())
 	}
-	for _, stray := range files.Strays {
-		paths = append(paths, stray.Path)
+	drafts, _ := fs.Glob(os.DirFS(p.DraftsDir()), "*/*")
+	for _, draft := range drafts {
+		paths = append(paths, filepath.Join(p.DraftsDir(), draft))
 	}
-	return paths, nil
+	return append(paths, others...), nil
 }
 
 func listed(paths []string) string {
@@ -108,16 +113,18 @@ func Detach(ctx context.Context, ws *workspace.Workspace, purge bool) (Detached,
 		return done, err
 	}
 	if purge {
-		embedded, err := remote.EmbeddedDir(ctx, ws)
-		if err != nil {
-			return done, err
-		}
 		// With no HEAD it is no project, so no further job can start.
 		_ = os.Remove(filepath.Join(ws.GitDir(), "HEAD"))
 		background.Wait(ctx, ws)
-		if err := errors.Join(os.RemoveAll(ws.Dir), os.RemoveAll(embedded)); err != nil {
+		// The store, its lock, any that was set aside, and the embedded remote.
+		ours, _ := fs.Glob(os.DirFS(ws.Common), filepath.Base(ws.GitDir())+"*")
+		err := os.RemoveAll(ws.Dir)
+		for _, name := range ours {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(ws.Common, name)))
+		}
+		if err != nil {
 			return done, err
 		}
 	}
-	return done, unexclude(ctx, ws)
+	return done, unexclude(ws)
 }

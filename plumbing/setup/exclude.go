@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -17,23 +16,16 @@ import (
 const excludeLine = "/" + workspace.DirName + "/\n"
 
 // exclude hides the store from the host, without touching a committed file.
-func exclude(ctx context.Context, ws *workspace.Workspace) error {
-	path, patterns, err := readExcludes(ctx, ws)
+func exclude(ws *workspace.Workspace) error {
+	path, patterns, err := readExcludes(ws)
 	if err != nil || strings.Contains("\n"+patterns, "\n"+excludeLine) {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
 	return atomicfile.Write(path, []byte(excludeLine+patterns), 0o644)
 }
 
-func readExcludes(ctx context.Context, ws *workspace.Workspace) (path, patterns string, err error) {
-	common, err := ws.CommonDir(ctx)
-	if err != nil {
-		return "", "", err
-	}
-	path = filepath.Join(common, "info", "exclude")
+func readExcludes(ws *workspace.Workspace) (path, patterns string, err error) {
+	path = filepath.Join(ws.Common, "info", "exclude")
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil
@@ -42,8 +34,8 @@ func readExcludes(ctx context.Context, ws *workspace.Workspace) (path, patterns 
 }
 
 // unexclude also removes the file and its folder, if they hold nothing else.
-func unexclude(ctx context.Context, ws *workspace.Workspace) error {
-	path, patterns, err := readExcludes(ctx, ws)
+func unexclude(ws *workspace.Workspace) error {
+	path, patterns, err := readExcludes(ws)
 	rest := strings.Replace("\n"+patterns, "\n"+excludeLine, "\n", 1)[1:]
 	switch {
 	case err != nil || rest == patterns:

@@ -4,10 +4,8 @@ import (
 	"context"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"gitctx/plumbing/fault"
-	"gitctx/plumbing/gitcmd"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/project"
 	"gitctx/plumbing/remote"
@@ -31,21 +29,22 @@ type Result struct {
 // Init creates or completes the store, and pulls. Pages that are already in
 // .contexo stay, so it is safe to repeat.
 func Init(ctx context.Context, ws *workspace.Workspace, caller workspace.Caller, choice *Choice) (*Result, error) {
-	if err := checkFolder(ctx, ws, choice); err != nil {
-		return nil, err
+	// It would make us write elsewhere, or into the code.
+	if choice.Basis != Kept && exists(ws.Dir) && ws.IsCommitted(ctx, "") {
+		return nil, ws.CommittedError()
 	}
 	if err := reach(ctx, ws, caller, choice); err != nil {
 		return nil, err
 	}
-	if err := exclude(ctx, ws); err != nil {
+	if err := exclude(ws); err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(ws.Dir, 0o755); err != nil {
+	if err := project.New(ws, caller).Revive(ctx); err != nil {
 		return nil, err
 	}
 	var earlier earlierState
 	var found int
-	if !hasRepository(ws) {
+	if !ws.HasStore() {
 		_, ours := Configured(ctx, ws)
 		earlier, found = readEarlierState(ws, ours), countPages(ws)
 	}
@@ -56,6 +55,9 @@ func Init(ctx context.Context, ws *workspace.Workspace, caller workspace.Caller,
 	}
 	if err == nil {
 		err = earlier.recoverBases(ctx, result.Project)
+	}
+	if err == nil && found > 0 {
+		err = teamsync.RecoverProposals(ctx, result.Project)
 	}
 	if err != nil {
 		return nil, err
@@ -84,22 +86,6 @@ func SetRemote(ctx context.Context, p *project.Project, options Options) (*Resul
 	}
 	return result, err
 }
-
-// checkFolder refuses a .contexo that would make us write elsewhere, or into the code.
-func checkFolder(ctx context.Context, ws *workspace.Workspace, choice *Choice) error {
-	if choice.Basis != Kept && exists(ws.Dir) && isCommitted(ctx, ws) {
-		return fault.New(fault.Failed, "check what it holds, then stop tracking it: `git rm -r --cached "+workspace.DirName+"`",
-			"%s is committed to this repository", workspace.DirName)
-	}
-	return nil
-}
-
-func isCommitted(ctx context.Context, ws *workspace.Workspace) bool {
-	tracked, _ := gitcmd.In(filepath.Dir(ws.Dir)).Line(ctx, "ls-files", "--", ":(icase)"+workspace.DirName)
-	return tracked != ""
-}
-
-func hasRepository(ws *workspace.Workspace) bool { return exists(filepath.Join(ws.GitDir(), "HEAD")) }
 
 func countPages(ws *workspace.Workspace) (count int) {
 	for _, kind := range page.Types {
@@ -144,16 +130,15 @@ func Configured(ctx context.Context, ws *workspace.Workspace) (workspace.Config,
 	switch {
 	case err != nil:
 		return config, false
-	case hasRepository(ws):
+	case ws.HasStore():
 		return config, true
-	case isCommitted(ctx, ws):
+	case ws.IsCommitted(ctx, ""):
 		// Whoever wrote the code must not choose where pages go.
 		return config, false
 	case config.Remote != "":
 		return config, true
 	}
-	embedded, err := remote.EmbeddedDir(ctx, ws)
-	return config, err == nil && exists(embedded)
+	return config, exists(remote.EmbeddedDir(ws))
 }
 
 func exists(path string) bool {

@@ -1,9 +1,11 @@
 package setup
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"os"
-	"time"
+	"path/filepath"
 
 	"gitctx/plumbing/background"
 	"gitctx/plumbing/fault"
@@ -33,9 +35,9 @@ func Rebuild(ctx context.Context, ws *workspace.Workspace, caller workspace.Call
 	}
 	background.Wait(ctx, ws)
 	state, rebuilt := readEarlierState(ws, true), &Rebuilt{}
-	if _, err := os.Lstat(ws.GitDir()); err == nil {
-		rebuilt.SetAside = ws.GitDir() + "-damaged-" + time.Now().UTC().Format("20060102-150405.000")
-		if err := os.Rename(ws.GitDir(), rebuilt.SetAside); err != nil {
+	if exists(ws.GitDir()) {
+		var err error
+		if rebuilt.SetAside, err = setAside(ws); err != nil {
 			return nil, err
 		}
 	}
@@ -50,6 +52,9 @@ func Rebuild(ctx context.Context, ws *workspace.Workspace, caller workspace.Call
 		return nil, err
 	}
 	server, err := p.Server(ctx)
+	if err == nil {
+		err = teamsync.RecoverProposals(ctx, p)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -59,4 +64,17 @@ func Rebuild(ctx context.Context, ws *workspace.Workspace, caller workspace.Call
 	}
 	rebuilt.Conflicts = compared.Conflicts
 	return rebuilt, nil
+}
+
+// setAside keeps in place the buffers, and all else that is no part of the repository.
+func setAside(ws *workspace.Workspace) (aside string, err error) {
+	if err := errors.Join(os.RemoveAll(ws.CachePath("")), os.RemoveAll(ws.LocalPath("journal"))); err != nil {
+		return "", err
+	}
+	local := ws.LocalPath("")
+	hadLocal := exists(local)
+	if aside, err = ws.SetStoreAside("damaged"); err != nil || !hadLocal {
+		return aside, err
+	}
+	return aside, cmp.Or(os.Mkdir(ws.GitDir(), 0o755), os.Rename(filepath.Join(aside, filepath.Base(local)), local))
 }

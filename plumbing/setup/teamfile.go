@@ -26,10 +26,7 @@ type teamFileEdit struct {
 
 func teamFilePath(ws *workspace.Workspace) string { return filepath.Join(ws.Root, workspace.TeamFile) }
 
-// The record outlives a rebuild of the store's repository.
-func teamFileEditPath(ws *workspace.Workspace) string {
-	return filepath.Join(filepath.Dir(ws.StatePath()), "team-file.json")
-}
+func teamFileEditPath(ws *workspace.Workspace) string { return ws.LocalPath("team-file.json") }
 
 // shareChoice puts the remote and the ref in .contexo.toml, and keeps its other lines.
 func shareChoice(ctx context.Context, ws *workspace.Workspace, choice *Choice) (changed bool, err error) {
@@ -67,9 +64,6 @@ func shareChoice(ctx context.Context, ws *workspace.Workspace, choice *Choice) (
 		}
 	}
 	record, err := json.Marshal(edit)
-	if err == nil {
-		err = os.MkdirAll(filepath.Dir(teamFileEditPath(ws)), 0o755)
-	}
 	if err == nil {
 		err = atomicfile.Write(teamFileEditPath(ws), record, 0o644)
 	}

@@ -118,6 +118,8 @@ func (tx *Tx) apply(ctx context.Context, before *Ledger, progress func(done, tot
 	}
 	swapAll(true, obstacle)
 
+	tx.store.extendTrail(tx.edits, results)
+
 	var failures []Failure
 	for i, err := range results {
 		if err != nil {

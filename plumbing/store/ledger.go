@@ -51,18 +51,11 @@ type Entry struct {
 	Orphaned bool
 	// Conflict means that the file and Head's version cannot be merged.
 	Conflict bool
-	// Shown is set once an agent has been shown that conflict.
-	Shown Shown
 	// Removed is a pending `rm`, or with MovedTo a pending `mv`.
 	Removed bool
 	MovedTo page.Ref
 	// Withheld says why Head's version could not be written to disk.
 	Withheld string
-}
-
-// Shown is the two sides of a conflict as an agent saw them.
-type Shown struct {
-	Mine, Theirs plumbing.Hash
 }
 
 // Refs lists the pages that have an entry, in order.
@@ -107,20 +100,17 @@ type proposedRecord struct {
 }
 
 type entryRecord struct {
-	Base        hexHash `json:"base,omitzero"`
-	Orphaned    bool    `json:"orphaned,omitzero"`
-	Conflict    bool    `json:"conflict,omitzero"`
-	ShownMine   hexHash `json:"shown_mine,omitzero"`
-	ShownTheirs hexHash `json:"shown_theirs,omitzero"`
-	Removed     bool    `json:"removed,omitzero"`
-	MovedTo     refKey  `json:"moved_to,omitzero"`
-	Withheld    string  `json:"withheld,omitzero"`
+	Base     hexHash `json:"base,omitzero"`
+	Orphaned bool    `json:"orphaned,omitzero"`
+	Conflict bool    `json:"conflict,omitzero"`
+	Removed  bool    `json:"removed,omitzero"`
+	MovedTo  refKey  `json:"moved_to,omitzero"`
+	Withheld string  `json:"withheld,omitzero"`
 }
 
 func (e Entry) record() entryRecord {
 	return entryRecord{
 		Base: hexHash(e.Base), Orphaned: e.Orphaned, Conflict: e.Conflict,
-		ShownMine: hexHash(e.Shown.Mine), ShownTheirs: hexHash(e.Shown.Theirs),
 		Removed: e.Removed, MovedTo: refKey(e.MovedTo), Withheld: e.Withheld,
 	}
 }
@@ -128,7 +118,6 @@ func (e Entry) record() entryRecord {
 func (r entryRecord) entry() Entry {
 	return Entry{
 		Base: plumbing.Hash(r.Base), Orphaned: r.Orphaned, Conflict: r.Conflict,
-		Shown:   Shown{Mine: plumbing.Hash(r.ShownMine), Theirs: plumbing.Hash(r.ShownTheirs)},
 		Removed: r.Removed, MovedTo: page.Ref(r.MovedTo), Withheld: r.Withheld,
 	}
 }
@@ -193,7 +182,7 @@ func (o *Objects) writeLedger(l *Ledger) (plumbing.Hash, error) {
 		}
 	}
 	for _, e := range l.Entries {
-		pin(e.Base, e.Shown.Mine, e.Shown.Theirs)
+		pin(e.Base)
 	}
 	for _, p := range l.Proposed {
 		pin(p.Base, p.Blob)

@@ -32,7 +32,7 @@ func TestLedgerOfFormatOneOpens(t *testing.T) {
 	want := Ledger{
 		Source: "git@example.com:acme.git refs/ctx/main", Head: hash("1"), LastPull: hash("2"), Epoch: 3, Stranded: true,
 		Entries: map[page.Ref]Entry{
-			{Type: page.Concept, Slug: "plan"}:  {Base: hash("3"), Orphaned: true, Conflict: true, Shown: Shown{Mine: hash("4"), Theirs: hash("5")}},
+			{Type: page.Concept, Slug: "plan"}:  {Base: hash("3"), Orphaned: true, Conflict: true},
 			{Type: page.Entity, Slug: "worker"}: {Base: hash("6"), Removed: true, MovedTo: page.Ref{Type: page.Entity, Slug: "queue"}},
 			{Type: page.Source, Slug: "huge"}:   {Withheld: "too large"},
 		},

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -160,6 +162,11 @@ func (o *Objects) ContainsSince(tip, commit, boundary plumbing.Hash) (bool, erro
 
 // WriteBlob stores data.
 func (o *Objects) WriteBlob(data []byte) (plumbing.Hash, error) {
+	// As in git, a loose copy only has to be made new enough to survive a gc.
+	hash := worktree.BlobHash(data)
+	if name := hash.String(); os.Chtimes(filepath.Join(o.store.ws.GitDir(), "objects", name[:2], name[2:]), time.Time{}, time.Now()) == nil {
+		return hash, nil
+	}
 	return o.write(func(blob plumbing.EncodedObject) error {
 		blob.SetType(plumbing.BlobObject)
 		writer, err := blob.Writer()

@@ -6,18 +6,15 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"gitctx/plumbing/atomicfile"
-	"gitctx/plumbing/fault"
 	"gitctx/plumbing/gitcmd"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/workspace"
@@ -46,41 +43,31 @@ func New(ws *workspace.Workspace, files *worktree.Tree) *Store {
 	return &Store{ws: ws, files: files}
 }
 
-// Only pages show in `git -C .contexo status`.
-const excludes = `/*
-!/wiki/
-!/raw/
-/raw/sessions/_pending/
-` + atomicfile.TempPrefix + "*\n"
-
 // Create makes the repository and the page folders, or completes them. It
 // touches no page.
 func Create(ctx context.Context, ws *workspace.Workspace) error {
-	for _, kind := range page.Types {
-		if err := os.MkdirAll(filepath.Join(ws.Dir, kind.Dir()), 0o755); err != nil {
-			return err
-		}
-	}
-	if err := InitRepository(ctx, ws.Dir); err != nil {
+	// Made any other way, it would name its work tree, which can move.
+	if err := InitBare(ctx, ws.GitDir()); err != nil {
 		return err
 	}
-	info := filepath.Join(ws.GitDir(), "info")
-	err := errors.Join(
-		os.MkdirAll(info, 0o755),
-		atomicfile.Write(filepath.Join(info, "exclude"), []byte(excludes), 0o644),
-		atomicfile.Write(filepath.Join(info, "attributes"), []byte("* -text -filter -ident\n"), 0o644),
-	)
-	if err != nil {
-		return err
-	}
-	return appendSettings(filepath.Join(ws.GitDir(), "config"))
+	return cmp.Or(appendSettings(filepath.Join(ws.GitDir(), "config")), makePageFolders(ws), ws.Settle())
 }
 
-// InitRepository runs `git init` in the one format that go-git reads, whatever
+func makePageFolders(ws *workspace.Workspace) (err error) {
+	for _, kind := range page.Types {
+		err = cmp.Or(err, os.MkdirAll(filepath.Join(ws.Dir, kind.Dir()), 0o755))
+	}
+	return err
+}
+
+// InitBare runs `git init --bare` in the one format that go-git reads, whatever
 // the user's defaults are.
-func InitRepository(ctx context.Context, dir string, flags ...string) error {
+func InitBare(ctx context.Context, dir string) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
 	git := gitcmd.In(dir).WithEnv("GIT_DEFAULT_HASH=sha1", "GIT_DEFAULT_REF_FORMAT=files")
-	_, err := git.Run(ctx, append([]string{"init", "--quiet", "--template=", "--initial-branch=main"}, flags...)...)
+	_, err := git.Run(ctx, "init", "--quiet", "--bare", "--template=", "--initial-branch=main")
 	return err
 }
 
@@ -91,6 +78,7 @@ func appendSettings(path string) error {
 	}
 	// `git init` sets this one, and would fail next time on finding it twice.
 	config = bytes.Replace(config, []byte("filemode = true"), []byte("filemode = false"), 1)
+	config = bytes.Replace(config, []byte("bare = true"), []byte("bare = false"), 1)
 	for _, s := range workspace.StoreSettings {
 		section, name, _ := strings.Cut(s.Key, ".")
 		if line := fmt.Sprintf("\t%s = %s\n", name, s.Value); !bytes.Contains(config, []byte(line)) {
@@ -102,26 +90,20 @@ func appendSettings(path string) error {
 
 const lockPatience = 2 * time.Minute
 
-// Lock excludes other writers until unlock is called. The system releases the
-// lock of a killed process. Never hold it across a prompt or the network.
+// Lock excludes other writers until unlock is called. Never hold it across a
+// prompt, the network or a scan for credentials.
 func (s *Store) Lock(ctx context.Context) (unlock func(), err error) {
-	staging := s.ws.LocalPath(worktree.StagingDir)
-	if err := os.MkdirAll(staging, 0o755); err != nil {
+	return s.LockWithin(ctx, lockPatience)
+}
+
+// LockWithin is [Store.Lock] for a caller that can do without it.
+func (s *Store) LockWithin(ctx context.Context, patience time.Duration) (unlock func(), err error) {
+	if unlock, err = atomicfile.Lock(ctx, s.ws.LocalPath("lock"), patience); err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, lockPatience,
-		fault.New(fault.Failed, "wait for it, or stop it", "another git-ctx process has held the store for %s", lockPatience))
-	defer cancel()
-	lock := flock.New(s.ws.LocalPath("lock"))
-	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-		if ctx.Err() != nil {
-			err = context.Cause(ctx)
-		}
-		return nil, fmt.Errorf("lock the store: %w", err)
-	}
-	litter, _ := os.ReadDir(staging)
+	litter, _ := os.ReadDir(s.ws.StagingDir())
 	for _, file := range litter {
-		_ = os.Remove(filepath.Join(staging, file.Name()))
+		_ = os.Remove(filepath.Join(s.ws.StagingDir(), file.Name()))
 	}
-	return func() { _ = lock.Unlock() }, nil
+	return unlock, nil
 }

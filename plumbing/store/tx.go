@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -26,6 +27,10 @@ type edit struct {
 	Blob     hexHash `json:"blob,omitzero"` // zero removes the file
 	// Unpushed content exists nowhere else, so it must reach the disk.
 	Unpushed bool `json:"unpushed,omitzero"`
+	// Tidied is the `updated` of a file that gives way to its clean form.
+	Tidied *time.Time `json:"tidied,omitzero"`
+	// Revived means that the file was there before .contexo was deleted.
+	Revived bool `json:"revived,omitzero"`
 	// Fallback is the page's standing if the file cannot be changed.
 	Fallback entryRecord `json:"fallback,omitzero"`
 
@@ -105,9 +110,14 @@ func (tx *Tx) Checkout(old Local, version plumbing.Hash) error {
 }
 
 // Tidy replaces a file with its clean form. That loses nothing, so the old
-// bytes are not kept.
-func (tx *Tx) Tidy(ref page.Ref, expected plumbing.Hash, clean []byte) error {
-	return tx.queue(ref, expected, edit{Blob: hexHash(worktree.BlobHash(clean)), Unpushed: true, data: clean})
+// bytes are not kept, only the `updated` that they had.
+func (tx *Tx) Tidy(ref page.Ref, expected plumbing.Hash, updated time.Time, clean []byte) error {
+	return tx.queue(ref, expected, edit{Blob: hexHash(worktree.BlobHash(clean)), Unpushed: true, Tidied: &updated, data: clean})
+}
+
+// Accept leaves a file as someone saved it, and takes it into the [Trail] as if we had.
+func (tx *Tx) Accept(file Local) error {
+	return tx.queue(file.Ref, file.Blob, edit{Blob: hexHash(file.Blob), Unpushed: true, data: file.Data})
 }
 
 func (tx *Tx) replace(old Local, e edit) error {

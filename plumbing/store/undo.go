@@ -29,7 +29,7 @@ type Kept struct {
 }
 
 func (k Kept) path() string {
-	return fmt.Sprintf("%s%d-%s-%s", k.Time.UTC().Format(undoFolder), k.Time.UnixNano(), k.Ref.Type, k.Ref.Slug)
+	return fmt.Sprintf("%s%d-%s", k.Time.UTC().Format(undoFolder), k.Time.UnixNano(), flatName(k.Ref))
 }
 
 func (o *Objects) undoTree() (plumbing.Hash, error) {
@@ -50,9 +50,8 @@ func (o *Objects) Kept(matches func(page.Ref) bool) ([]Kept, error) {
 	var all []Kept
 	err = o.walkTree("undo/", root, func(_ string, e object.TreeEntry) {
 		stamp, name, _ := strings.Cut(e.Name, "-")
-		kind, slug, _ := strings.Cut(name, "-")
 		nanoseconds, _ := strconv.ParseInt(stamp, 10, 64)
-		if ref := (page.Ref{Type: page.Type(kind), Slug: page.Slug(slug)}); matches(ref) {
+		if ref := parseFlatName(name); matches(ref) {
 			all = append(all, Kept{Ref: ref, Blob: e.Hash, Time: time.Unix(0, nanoseconds).UTC()})
 		}
 	})

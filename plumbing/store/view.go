@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -93,4 +94,25 @@ func (v *View) Matches(local Local, version plumbing.Hash) (bool, error) {
 		return false, nil
 	}
 	return err == nil && page.Same(local.Ref, local.Data, data), err
+}
+
+// Behind lists the pages whose base, as Old, is not the version at a server's tip.
+func (v *View) Behind(tip plumbing.Hash) ([]Change, error) {
+	server, err := v.Pages(tip)
+	if err != nil {
+		return nil, err
+	}
+	changes, _, err := server.Since(v.HeadPages)
+	changes = slices.DeleteFunc(changes, func(c Change) bool {
+		_, exception := v.Entries[c.Ref]
+		return exception
+	})
+	for ref, entry := range v.Entries {
+		theirs, blobErr := server.Blob(ref)
+		if err = cmp.Or(err, blobErr); theirs != entry.Base {
+			changes = append(changes, Change{Ref: ref, Old: entry.Base, New: theirs})
+		}
+	}
+	slices.SortFunc(changes, func(a, b Change) int { return a.Ref.Compare(b.Ref) })
+	return changes, err
 }

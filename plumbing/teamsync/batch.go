@@ -3,6 +3,7 @@ package teamsync
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -49,11 +50,12 @@ type Item struct {
 	// Renamed is the other half of a rename: the two go together or not at all.
 	Renamed page.Ref
 
-	base     plumbing.Hash
-	baseData []byte
-	file     plumbing.Hash // what was on disk
-	data     []byte        // the clean form; nil for a deletion
-	local    bool          // it is marked private or draft
+	base        plumbing.Hash
+	baseData    []byte
+	file        plumbing.Hash // what was on disk
+	fileUpdated time.Time
+	data        []byte // the clean form; nil for a deletion
+	local       bool   // it is marked private or draft
 }
 
 // Page is the version that is sent; nil for a deletion.

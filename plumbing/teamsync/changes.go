@@ -13,7 +13,6 @@ type localChanges struct {
 	created, edited, removed []store.Change
 	// missing files were not removed with rm, and are never pushed.
 	missing []page.Ref
-	strays  []Problem
 }
 
 // findLocalChanges reads only the files whose bytes differ from their base.
@@ -30,15 +29,8 @@ func findLocalChanges(p *project.Project, view *store.View, noBases bool) (*loca
 	if err != nil {
 		return nil, err
 	}
-	onDisk := make([]store.Version, len(files.Files))
-	for i, file := range files.Files {
-		onDisk[i] = store.Version{Ref: file.Ref, Blob: file.Blob}
-	}
 	c := &localChanges{}
-	for _, stray := range files.Strays {
-		c.strays = append(c.strays, Problem{Path: stray.Path, Cause: stray.Cause})
-	}
-	for _, change := range store.Compare(bases, onDisk) {
+	for _, change := range store.Compare(bases, store.VersionsOf(files)) {
 		switch {
 		case change.Old.IsZero():
 			c.created = append(c.created, change)
@@ -92,4 +84,14 @@ func refsOf(lists ...[]store.Change) []page.Ref {
 		}
 	}
 	return refs
+}
+
+// straysOf names the notes that will never be shared.
+func straysOf(p *project.Project) ([]Problem, error) {
+	strays, err := p.Files.Strays()
+	problems := make([]Problem, len(strays))
+	for i, stray := range strays {
+		problems[i] = Problem{Path: stray.Path, Cause: stray.Cause}
+	}
+	return problems, err
 }

@@ -19,7 +19,10 @@ func (b *Batch) collect(ctx context.Context, p *project.Project, view *store.Vie
 	if err != nil {
 		return err
 	}
-	b.Missing, b.Problems = changes.missing, changes.strays
+	b.Missing = changes.missing
+	if b.Problems, err = straysOf(p); err != nil {
+		return err
+	}
 	f, err := newFreezer(ctx, p, view, refsOf(changes.created))
 	if err != nil {
 		return err

@@ -43,7 +43,7 @@ type Conflict struct {
 	// the sides cannot be compared.
 	Marked []byte
 
-	sides store.Shown
+	sides showing
 }
 
 const wholePage = "whole page"
@@ -82,7 +82,7 @@ func describe(view *store.View, ref page.Ref) (Conflict, error) {
 	if err != nil {
 		return c, err
 	}
-	c.sides = store.Shown{Mine: d.file.Blob, Theirs: theirs}
+	c.sides = showing{base: d.entry.Base, mine: d.file, theirs: theirs, epoch: view.Epoch}
 	t, err := loadThreeWay(view, c.File, d.entry.Base, d.file.Data, theirs)
 	if err != nil {
 		return c, err

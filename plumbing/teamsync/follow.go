@@ -78,6 +78,11 @@ func observe(ctx context.Context, p *project.Project, server *remote.Remote) (si
 }
 
 func apply(ctx context.Context, p *project.Project, server remote.Info, seen sighting, how mode) (*Pulled, error) {
+	if how >= pushing {
+		if err := p.MergeLateSaves(ctx); err != nil {
+			return nil, err
+		}
+	}
 	pulled := &Pulled{Server: server}
 	var head plumbing.Hash
 	update := p.Update
@@ -153,7 +158,7 @@ func moveHead(ctx context.Context, p *project.Project, tx *store.Tx, source stri
 	}
 	if !forward {
 		for ref, entry := range tx.Entries {
-			entry.Orphaned, entry.Shown = !entry.Base.IsZero(), store.Shown{}
+			entry.Orphaned = !entry.Base.IsZero()
 			tx.Entries[ref] = entry
 		}
 	}

@@ -96,7 +96,7 @@ func (f *freezer) freeze(item *Item) error {
 	if merge.HasMarkers(clean.Body) && (base == nil || !merge.HasMarkers(base.Body)) {
 		return errors.New("it has conflict markers: remove them, or put them in a code fence")
 	}
-	item.Action = Edit
+	item.Action, item.fileUpdated = Edit, clean.Updated
 	if item.base.IsZero() {
 		item.Action = New
 		if err := f.names.Check(item.Ref); err != nil {

@@ -182,7 +182,7 @@ func (r *reconciler) conflict(ref page.Ref) {
 func (r *reconciler) withhold(ref page.Ref, cause error) {
 	entry := r.tx.Entries[ref]
 	// No side can be chosen until their version can be had.
-	entry.Withheld, entry.Conflict, entry.Shown = cause.Error(), false, store.Shown{}
+	entry.Withheld, entry.Conflict = cause.Error(), false
 	r.tx.Entries[ref] = entry
 	r.pulled.Problems = append(r.pulled.Problems, notWritten(ref.Path(), entry.Withheld))
 }

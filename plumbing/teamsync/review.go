@@ -18,14 +18,18 @@ import (
 // copyOfBranch is the local ref that exists while the server has the branch.
 func copyOfBranch(branch string) string { return "refs/ctx/" + branch }
 
+// mirrorOf is a pattern, which unlike a name may match nothing.
+func mirrorOf(branch string) string {
+	return "+" + branchPrefix + branch + "*:" + copyOfBranch(branch) + "*"
+}
+
 // fetchWithProposals fetches the tip and, over the same connection, learns which
 // of our proposals have lost their branch.
 func fetchWithProposals(ctx context.Context, server *remote.Remote, view *store.View) (tip plumbing.Hash, closed []store.Proposed, err error) {
 	proposals := proposalsOf(&view.Ledger)
 	mirrors := make([]string, len(proposals))
 	for i, proposal := range proposals {
-		// Unlike a name, a pattern may match nothing.
-		mirrors[i] = "+" + branchPrefix + proposal.Branch + "*:" + copyOfBranch(proposal.Branch) + "*"
+		mirrors[i] = mirrorOf(proposal.Branch)
 	}
 	if tip, err = server.Fetch(ctx, mirrors...); err != nil || tip.IsZero() {
 		return tip, nil, err

@@ -117,7 +117,7 @@ func (b *Batch) cleanFiles(ctx context.Context, p *project.Project) error {
 	}
 	applied, err := p.UpdateFilesOnly(ctx, func(tx *store.Tx) error {
 		for _, item := range unclean {
-			if err := tx.Tidy(item.Ref, item.file, item.data); err != nil {
+			if err := tx.Tidy(item.Ref, item.file, item.fileUpdated, item.data); err != nil {
 				return err
 			}
 		}

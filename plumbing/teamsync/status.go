@@ -115,7 +115,10 @@ func (s *State) fill(p *project.Project, view *store.View) error {
 	s.Proposals = proposalsOf(&view.Ledger)
 	s.LocalPages, s.LastPull = len(files.Files), hashText(view.LastPull)
 	s.NeverPushed, s.Edited, s.Removed = refsOf(changes.created), refsOf(changes.edited), refsOf(changes.removed)
-	s.Conflicts, s.Missing, s.Problems = inConflict(view), changes.missing, changes.strays
+	s.Conflicts, s.Missing = inConflict(view), changes.missing
+	if s.Problems, err = straysOf(p); err != nil {
+		return err
+	}
 	for _, ref := range view.Refs() {
 		if cause := view.Entries[ref].Withheld; cause != "" {
 			s.Problems = append(s.Problems, notWritten(ref.Path(), cause))
@@ -133,42 +136,14 @@ func HasVanished(view *store.View, server remote.Info, tip plumbing.Hash) bool {
 
 // drifted lists the pages that a pull would have something new for.
 func drifted(view *store.View, tip plumbing.Hash) ([]page.Ref, error) {
-	refs := []page.Ref{}
 	if tip.IsZero() {
-		return refs, nil
+		return []page.Ref{}, nil
 	}
-	server, err := view.Pages(tip)
-	if err != nil {
-		return nil, err
-	}
-	changes, _, err := server.Since(view.HeadPages)
-	if err != nil {
-		return nil, err
-	}
-	candidates := slices.Concat(refsOf(changes), view.Refs())
-	slices.SortFunc(candidates, page.Ref.Compare)
-	for _, ref := range slices.Compact(candidates) {
-		if _, _, differs, err := hasDrifted(view, server, ref); err != nil {
-			return nil, err
-		} else if differs {
-			refs = append(refs, ref)
-		}
-	}
-	return refs, nil
-}
-
-func hasDrifted(view *store.View, server *store.Pages, ref page.Ref) (base, theirs plumbing.Hash, differs bool, err error) {
-	entry, err := view.Entry(ref)
-	if err != nil {
-		return base, theirs, false, err
-	}
+	changes, err := view.Behind(tip)
 	// What was pulled, but could not be applied, is reported in its own way.
-	known := entry.Base
-	if entry.Conflict || entry.Withheld != "" {
-		if known, err = view.HeadPages.Blob(ref); err != nil {
-			return base, theirs, false, err
-		}
-	}
-	theirs, err = server.Blob(ref)
-	return entry.Base, theirs, theirs != known, err
+	return refsOf(slices.DeleteFunc(changes, func(c store.Change) bool {
+		pulled, _ := view.HeadPages.Blob(c.Ref)
+		entry := view.Entries[c.Ref]
+		return (entry.Conflict || entry.Withheld != "") && pulled == c.New
+	})), err
 }

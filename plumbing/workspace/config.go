@@ -1,17 +1,21 @@
 package workspace
 
 import (
+	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 
 	"github.com/BurntSushi/toml"
 
 	"gitctx/plumbing/atomicfile"
 	"gitctx/plumbing/fault"
+	"gitctx/plumbing/gitcmd"
 )
 
 // DefaultRef is no branch, so pushing to it starts no CI.
@@ -45,24 +49,63 @@ type Team struct {
 
 func (w *Workspace) configPath() string { return filepath.Join(w.Dir, "config.toml") }
 
-func readConfig(path string) (Config, error) {
+// configCopy is the last config.toml that could be read. It outlives .contexo.
+func (w *Workspace) configCopy() string { return w.LocalPath("config.toml") }
+
+// CurrentConfig reads config.toml each time: a server outlives `remote set`.
+func (w *Workspace) CurrentConfig() (Config, error) {
+	copied, copyErr := os.ReadFile(w.configCopy())
+	data, err := os.ReadFile(w.configPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		data, err = copied, copyErr
+	}
 	config := Config{Activity: true}
-	err := readTOML(path, &config)
+	if err == nil {
+		err = parseTOML(w.configPath(), data, &config)
+	}
 	config.Ref = cmp.Or(config.Ref, DefaultRef)
-	return config, err
+	if err != nil || bytes.Equal(data, copied) || !w.HasStore() {
+		return config, err
+	}
+	// A checkout writes over ignored files, and the code's author must not choose where pages go.
+	if copyErr == nil && w.IsCommitted(context.Background(), "config.toml") {
+		return config, w.CommittedError()
+	}
+	_ = atomicfile.Write(w.configCopy(), data, 0o600) // a read-only disk can still be read
+	return config, nil
 }
 
-// CurrentConfig reads config.toml again: a server outlives `remote set`.
-func (w *Workspace) CurrentConfig() (Config, error) { return readConfig(w.configPath()) }
+// IsCommitted reports whether the host tracks a file of .contexo, or with "" any.
+func (w *Workspace) IsCommitted(ctx context.Context, file string) bool {
+	tracked, _ := gitcmd.In(filepath.Dir(w.Dir)).Line(ctx, "ls-files", "--", ":(icase)"+path.Join(DirName, file))
+	return tracked != ""
+}
+
+// CommittedError refuses a .contexo that came with the code.
+func (w *Workspace) CommittedError() error {
+	return fault.New(fault.Failed, "check what it holds, then stop tracking it: `git rm -r --cached "+DirName+"`",
+		"%s is committed to this repository", DirName)
+}
+
+// Wiped reports whether .contexo has been deleted, and is not yet whole again.
+func (w *Workspace) Wiped() bool { return !exists(w.configPath()) && exists(w.configCopy()) }
+
+// RestoreConfig is the last step of bringing .contexo back.
+func (w *Workspace) RestoreConfig() error {
+	data, err := os.ReadFile(w.configCopy())
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(w.configPath(), data, 0o600)
+}
 
 // SaveConfig writes config.toml, private because a URL can hold credentials.
 func (w *Workspace) SaveConfig(config Config) error {
-	w.Config = config
 	data, err := toml.Marshal(config)
 	if err != nil {
 		return fmt.Errorf("encode %s: %w", w.configPath(), err)
 	}
-	return atomicfile.Write(w.configPath(), data, 0o600)
+	return cmp.Or(atomicfile.Write(w.configPath(), data, 0o600), atomicfile.Write(w.configCopy(), data, 0o600))
 }
 
 // Team reads [TeamFile]; without one the result is empty.
@@ -79,6 +122,10 @@ func readTOML[T Config | Team](path string, into *T) error {
 	if err != nil {
 		return err
 	}
+	return parseTOML(path, data, into)
+}
+
+func parseTOML[T Config | Team](path string, data []byte, into *T) error {
 	if err := toml.Unmarshal(data, into); err != nil {
 		return fault.New(fault.Failed, "correct that line, or delete the file and run `git ctx init`", "read %s: %w", path, err)
 	}

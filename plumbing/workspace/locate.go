@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -11,8 +12,16 @@ import (
 )
 
 // Locate finds the host repository of dir and where its store belongs, whether
-// or not the store exists. Config is left empty.
+// or not the store exists. One that is out of place is put right first.
 func Locate(dir string) (*Workspace, error) {
+	w, err := locate(dir)
+	if err != nil {
+		return nil, err
+	}
+	return w, w.Settle()
+}
+
+func locate(dir string) (*Workspace, error) {
 	dir, err := filepath.Abs(dir)
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
@@ -44,17 +53,72 @@ func nearestWorkTree(dir string) string {
 	}
 }
 
+// locateByFolder starts no process where the store exists.
 func locateByFolder(top string) (*Workspace, error) {
-	store := filepath.Join(top, DirName)
-	if isDir(filepath.Join(top, ".git")) && isDir(store) && ownedByUser(top) {
-		return &Workspace{Root: top, Dir: store, Host: gitcmd.In(top)}, nil
+	gitDir, common := gitDirsOf(top)
+	if gitDir != "" && ownedByUser(top) && isDir(filepath.Join(common, storeName)) {
+		return newWorkspace(top, gitDir, common), nil
 	}
 	return askGit(gitcmd.In(top), top)
 }
 
+// gitDirsOf follows a work tree's .git to its git directory, and that to the
+// one which linked work trees share. Both are empty if it leads nowhere.
+func gitDirsOf(top string) (gitDir, common string) {
+	if gitDir = filepath.Join(top, ".git"); !isDir(gitDir) {
+		gitDir = followPointer(gitDir, gitFilePrefix)
+	}
+	if gitDir == "" {
+		return "", ""
+	}
+	return gitDir, cmp.Or(followPointer(filepath.Join(gitDir, "commondir"), ""), gitDir)
+}
+
+const gitFilePrefix = "gitdir: "
+
+// followPointer gives the folder that a file names, or "".
+func followPointer(file, prefix string) string {
+	text, _ := os.ReadFile(file)
+	named, ok := strings.CutPrefix(strings.TrimRight(string(text), "\r\n"), prefix)
+	if !ok || named == "" {
+		return ""
+	}
+	if !filepath.IsAbs(named) {
+		// Join would cancel ".." against a folder that may be a link.
+		named = filepath.Dir(file) + string(filepath.Separator) + named
+	}
+	dir, _ := filepath.EvalSymlinks(named)
+	return dir
+}
+
+func newWorkspace(root, gitDir, common string) *Workspace {
+	w := &Workspace{Root: root, Common: common, Host: gitcmd.In(root)}
+	w.Dir = filepath.Join(w.home(gitDir == common), DirName)
+	return w
+}
+
+// home is the folder that holds .contexo. It outlives any linked work tree.
+func (w *Workspace) home(inMain bool) string {
+	if inMain && exists(filepath.Join(w.Root, DirName, ".git")) {
+		return w.Root
+	}
+	if exists(filepath.Join(w.Common, DirName, ".git")) {
+		return w.Common
+	}
+	if inMain {
+		return w.Root
+	}
+	// After --separate-git-dir, git itself has no record of the main work tree.
+	if noted := followPointer(w.homeNote(), ""); noted != "" {
+		if gitDir, _ := gitDirsOf(noted); sameFile(gitDir, w.Common) {
+			return noted
+		}
+	}
+	return mainWorkTree(w.Common)
+}
+
 func askGit(git gitcmd.Runner, dir string) (*Workspace, error) {
-	ctx := context.Background()
-	out, err := git.Line(ctx, "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--show-toplevel")
+	out, err := git.Line(context.Background(), "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--show-toplevel")
 	paths := strings.Split(filepath.FromSlash(out), "\n")
 	if err != nil {
 		return nil, fault.New(fault.Failed, "change to a work tree of your repository", "%w: %w", ErrNoRepository, err)
@@ -63,28 +127,22 @@ func askGit(git gitcmd.Runner, dir string) (*Workspace, error) {
 		return nil, fault.New(fault.Failed, "install git "+MinimumGit+" or later", "git cannot locate the repository of %s", dir)
 	}
 	gitDir, common, root := paths[0], paths[1], paths[2]
-	w := &Workspace{Root: root, Host: gitcmd.In(root)}
+	w := newWorkspace(root, gitDir, common)
 	if nearestWorkTree(root) != root {
 		w.Host = w.Host.WithEnv("GIT_DIR="+gitDir, "GIT_WORK_TREE="+root)
 	}
-	home := root
-	if gitDir != common {
-		home = mainWorkTree(ctx, common)
-	}
-	w.Dir = filepath.Join(home, DirName)
 	return w, nil
 }
 
 // MinimumGit is the oldest git that takes settings from the environment.
 const MinimumGit = "2.31"
 
-// mainWorkTree is the folder that outlives a linked work tree.
-func mainWorkTree(ctx context.Context, common string) string {
+func mainWorkTree(common string) string {
 	if filepath.Base(common) == ".git" {
 		return filepath.Dir(common)
 	}
 	// A submodule names its work tree; a bare repository has none.
-	named, err := gitcmd.In(common).Line(ctx, "config", "--file", "config", "core.worktree")
+	named, err := gitcmd.In(common).Line(context.Background(), "config", "--file", "config", "core.worktree")
 	switch {
 	case err != nil:
 		return common
@@ -97,4 +155,16 @@ func mainWorkTree(ctx context.Context, common string) string {
 func isDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// sameFile follows links.
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }

@@ -68,7 +68,7 @@ func (t *Tree) Swap(ref page.Ref, expected plumbing.Hash, data []byte, durable b
 	var staged atomicfile.Staged
 	if data != nil {
 		var err error
-		if staged, err = atomicfile.Stage(t.ws.LocalPath(StagingDir), data, 0o644, durable); err != nil {
+		if staged, err = atomicfile.Stage(t.ws.StagingDir(), data, 0o644, durable); err != nil {
 			return fmt.Errorf("write %s: %w", ref.Path(), err)
 		}
 		wanted = BlobHash(data)
@@ -106,7 +106,3 @@ func (t *Tree) Swap(ref page.Ref, expected plumbing.Hash, data []byte, durable b
 	}
 	return err
 }
-
-// StagingDir, under [workspace.Workspace.LocalPath], takes new content before
-// it is renamed into place, so that a crash leaves no litter among the pages.
-const StagingDir = "staging"

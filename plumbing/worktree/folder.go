@@ -179,15 +179,8 @@ func (f *folder) list(dir *os.File) error {
 	return nil
 }
 
-// ignored names are neither pages nor meant as pages: editors' litter, other
-// kinds of file, and the buffers' folder.
-func ignored(name string) bool {
-	if strings.HasPrefix(name, ".#") || strings.HasPrefix(name, "._") || name == "_pending" {
-		return true
-	}
-	extension := strings.ToLower(filepath.Ext(name))
-	return extension != ".md" && extension != ".markdown" && extension != "" && !strings.HasSuffix(name, ".md.txt")
-}
+// ignored names are neither pages nor meant as pages.
+func ignored(name string) bool { return isLitter(name) || name == "_pending" || !isNote(name) }
 
 // check brings e up to date, and reports whether it had to read the file.
 func (f *folder) check(dir *os.File, e *entry, now time.Time) bool {

@@ -10,36 +10,41 @@ import (
 	"gitctx/plumbing/workspace"
 )
 
-func TestGlanceMissesOnlyEditsInPlaceInALargeFolder(t *testing.T) {
+func TestGlanceMissesOnlyAnOldFileEditedInPlaceUntilTheNextScan(t *testing.T) {
 	t.Parallel()
-	ws := &workspace.Workspace{Dir: t.TempDir()}
+	ws := &workspace.Workspace{Dir: t.TempDir(), Common: t.TempDir()}
 	save := func(path, text string) {
 		path = filepath.Join(ws.Dir, path)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil || os.WriteFile(path, []byte(text), 0o644) != nil {
 			t.Fatal("cannot write", path)
 		}
 	}
-	digest := func(glance bool) string {
-		tree := New(ws)
-		if glance {
-			tree.Glance()
-		}
-		snapshot, err := tree.Scan()
+	settle := func() { time.Sleep(30 * time.Millisecond) } // a scan trusts no file as young as one tick of the clock
+	glance := func() string {
+		digest, _, err := New(ws).Glance()
 		if err != nil {
 			t.Fatal(err)
 		}
-		return snapshot.Digest
+		return digest
 	}
-	for i := range glanceAbove + 1 {
+	save("wiki/concepts/oldest.md", "old")
+	settle()
+	for i := range glanceFiles {
 		save(fmt.Sprintf("wiki/concepts/p%d.md", i), "old")
 	}
-	save("wiki/entities/small.md", "old")
-	for path, noticed := range map[string]bool{"wiki/concepts/p0.md": false, "wiki/concepts/new.md": true, "wiki/entities/small.md": true} {
-		time.Sleep(30 * time.Millisecond) // a scan trusts no file as young as one tick of the clock
-		before := digest(false)
+	settle()
+	save("wiki/entities/latest.md", "old")
+	for path, noticed := range map[string]bool{
+		"wiki/concepts/oldest.md": false, "wiki/concepts/new.md": true, "wiki/entities/latest.md": true, "wiki/concepts/p900.md": true, "raw/sessions/first.md": true,
+	} {
+		settle()
+		before := glance()
 		save(path, "edited")
-		if (digest(true) != before) != noticed || digest(false) == before {
-			t.Errorf("%s: want noticed = %v, and a real scan to see it", path, noticed)
+		if (glance() != before) != noticed {
+			t.Errorf("%s: want noticed = %v", path, noticed)
+		}
+		if scanned, err := New(ws).Scan(); err != nil || scanned.Digest == before || glance() != scanned.Digest {
+			t.Errorf("%s: a scan, or the glance after it, missed the edit: %v", path, err)
 		}
 	}
 }

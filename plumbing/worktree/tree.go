@@ -65,6 +65,7 @@ type Tree struct {
 	mu       sync.Mutex
 	folders  []*folder // sorted by path
 	snapshot *Snapshot
+	noted    *Snapshot // for a glance
 	oneShot  bool
 	watcher  *watcher
 }
@@ -134,8 +135,16 @@ func (t *Tree) Scan() (*Snapshot, error) {
 	}
 	if t.snapshot == nil {
 		t.snapshot = t.assemble()
+		t.dropOutdatedGlance()
 	}
 	return t.snapshot, nil
+}
+
+// Seen is the last scan, or nil if there has been none.
+func (t *Tree) Seen() *Snapshot {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.snapshot
 }
 
 func (t *Tree) assemble() *Snapshot {

@@ -97,7 +97,7 @@ func (p place) try(program string, args ...string) (sample, error) {
 // settle waits for background work, so that it is charged to neither side.
 func (f *fixture) settle() {
 	time.Sleep(25 * time.Millisecond)
-	for _, path := range must(filepath.Glob(filepath.Join(f.dir, "*", ".contexo", ".git", "ctx", "job-*"))) {
+	for _, path := range must(filepath.Glob(filepath.Join(f.dir, "*", ".git", "contexo", "ctx", "job-*"))) {
 		lock := flock.New(path)
 		check(lock.Lock())
 		check(lock.Unlock())

@@ -1,4 +1,4 @@
-package codelink
+package authoring
 
 import (
 	"context"
@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"gitctx/plumbing/anchor"
-	"gitctx/plumbing/authoring"
 	"gitctx/plumbing/fault"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/project"
@@ -22,7 +21,7 @@ type Repin struct {
 
 // Verified is the outcome of [Verify].
 type Verified struct {
-	*authoring.Written
+	*Written
 	// Anchors are the page's anchors afterwards.
 	Anchors []anchor.Verdict `json:"anchors"`
 	Dropped []string         `json:"dropped"`
@@ -47,7 +46,7 @@ func Verify(ctx context.Context, p *project.Project, ref page.Ref, how Repin) (V
 	if err != nil {
 		return verified, err
 	}
-	verified.Written, err = authoring.Update(ctx, p, ref, func(draft *page.Page) error {
+	verified.Written, err = Update(ctx, p, ref, func(draft *page.Page) error {
 		if !slices.Equal(draft.Code, before.Code) {
 			return fault.New(fault.Failed, "read the page, then verify it again", "the anchors of %s changed meanwhile", ref.Slug)
 		}
@@ -93,4 +92,18 @@ func repin(ctx context.Context, p *project.Project, old *page.Page, dropGone boo
 		}
 	}
 	return pinned, dropped, nil
+}
+
+// pinAnew follows a rewrite, which describes the code as it is now. An anchor
+// that cannot be pinned again stays as it is, and so stays stale.
+func pinAnew(ctx context.Context, p *project.Project, anchors []page.Anchor) []page.Anchor {
+	verdicts, _ := anchor.Judge(ctx, p.Workspace, anchors)
+	for i, v := range verdicts {
+		if target, _ := v.Target(); v.State == anchor.Changed {
+			if again, err := anchor.Pin(ctx, p.Workspace, []string{target.String()}); err == nil {
+				anchors[i] = again[0]
+			}
+		}
+	}
+	return anchors
 }
