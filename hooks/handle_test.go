@@ -126,7 +126,7 @@ func TestBadPayloadsStayInTheBufferFolder(t *testing.T) {
 	after := snapshot(t, ws)
 	maps.DeleteFunc(after, func(name, _ string) bool {
 		rest, inside := strings.CutPrefix(name, ".git/contexo/ctx/pending/")
-		return inside && !strings.Contains(rest, "/")
+		return inside && rest != "" && !strings.Contains(rest, "/")
 	})
 	wantSame(t, after, before)
 }
