@@ -28,7 +28,7 @@ func staleCommand(a *app) *cobra.Command {
 				a.page(ctx, report.Stale(pages))
 			}
 			if err == nil && check && len(pages) > 0 {
-				return fault.New(fault.Failed, "", "%d page(s) are stale", len(pages))
+				return fault.New(fault.Failed, "", "%d page(s) are stale or could not be checked", len(pages))
 			}
 			return err
 		}),

@@ -174,3 +174,13 @@ func TestAPageFromAnUnmergedBranchSaysSoEverywhere(t *testing.T) {
 		testkit.Lacks(t, text, "unmerged")
 	}
 }
+
+func TestCodeThatCannotBeCheckedIsUnknown(t *testing.T) {
+	_, dev, agent := anchoredMember(t)
+	anchorPage(agent, "folder", "billing/")
+	dev.WriteFile(".git/index", "damaged")
+	testkit.Contains(t, agent.Call("ctx_search", testkit.Args{"query": "folder"}), "folder (concept) [unknown")
+	testkit.Contains(t, agent.Read("ctx://index"), "folder [unknown")
+	testkit.Contains(t, agent.Call("ctx_read", testkit.Args{"slug": "folder"}), "billing/: unknown")
+	testkit.Contains(t, dev.Fails(1, "stale", "--check"), "index")
+}

@@ -5,8 +5,9 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"os"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -14,76 +15,83 @@ import (
 
 	"gitctx/plumbing/cachefile"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/worktree"
 )
 
 // cacheLimit is the number of verdicts past which those not in use are dropped.
 const cacheLimit = 10_000
 
 // cacheLayout changes with the form or the meaning of a record.
-const cacheLayout = "3"
+const cacheLayout = "4"
 
-// cache keeps each verdict with the state of what it was drawn from: the
-// anchor's files, HEAD if history was asked, and every uncommitted change if
-// the code was looked for everywhere. It is a text file, a verdict a line,
-// so that a hook can use one without decoding the rest.
+// cache keeps each verdict with the stamps of its files. One that rests on more,
+// on history or on a search of other files, is dropped by a commit or an edit
+// that bears on it. It is a text file, a verdict a line, so that a hook can use
+// one without decoding the rest.
 type cache struct {
 	tree    *tree
 	path    string
 	opened  time.Time
 	records map[string]string
 	stamps  map[string]string
-	edits   func() string
-	origins lineage
+	changed bool
+	seen    struct {
+		Head  string
+		Edits map[string]string // how each file differed from it
+	}
+	// These bring seen up to date, and report whether they could.
+	followHead, followEdits func() bool
 }
 
 type record struct {
 	Verdict
-	Origin    string   // the path that the anchor names, if the code left it
-	Roaming   bool     // any edit can change it
-	Standing  standing // of the pinned commit, which bears on code that is not in its place
-	Explained bool     // it names the commits that made it stale
-	Basis     string   // the state that it was drawn from
-}
-
-func (r record) inPlace() bool {
-	return !r.Roaming && (r.State == Fresh || r.State == Moved && r.Origin == "")
+	Anchor    page.Anchor
+	Roaming   bool // an edit to another file can change it
+	Explained bool // it names the commits that made it stale
+	Basis     string
 }
 
 // Most verdicts are no more than a state and a place. Those are stored as plain
 // fields, since `stale` reads thousands and JSON would take a fifth of its time.
+func (r record) plain() bool { return !r.Roaming && (r.State == Fresh || r.State == Moved) }
+
 func (r record) encode() string {
-	if r.inPlace() {
+	if r.plain() {
 		return fmt.Sprintf("%s\t%d\t%d\t%s\t%s\n", r.State, r.Start, r.End, r.Basis, r.Path)
 	}
 	data, _ := json.Marshal(r)
 	return string(data) + "\n"
 }
 
-func decodeRecord(ref, line string) (r record, ok bool) {
+func decodeRecord(line string) (r record) {
 	if strings.HasPrefix(line, "{") {
-		var full record
-		err := json.Unmarshal([]byte(line), &full)
-		return full, err == nil
+		full := new(record)
+		_ = json.Unmarshal([]byte(line), full)
+		return *full
 	}
-	fields := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
-	if len(fields) != 5 {
-		return r, false
+	if fields := strings.Split(strings.TrimSuffix(line, "\n"), "\t"); len(fields) == 5 {
+		r.State, r.Basis, r.Path = State(fields[0]), fields[3], fields[4]
+		r.Start, _ = strconv.Atoi(fields[1])
+		r.End, _ = strconv.Atoi(fields[2])
 	}
-	r.Ref, r.State, r.Basis, r.Path = ref, State(fields[0]), fields[3], fields[4]
-	r.Start, _ = strconv.Atoi(fields[1])
-	r.End, _ = strconv.Atoi(fields[2])
-	return r, true
+	return r
 }
 
-func openCache(ctx context.Context, path string, t *tree, origins lineage) *cache {
-	c := &cache{tree: t, origins: origins, path: path, opened: time.Now(), records: map[string]string{}, stamps: map[string]string{}}
-	c.edits = sync.OnceValue(func() string { return c.stampEdits(ctx) })
-	lines, _ := cachefile.Read(c.path, cacheLayout)
+func openCache(ctx context.Context, path string, t *tree) *cache {
+	c := &cache{tree: t, path: path, opened: time.Now(), records: map[string]string{}, stamps: map[string]string{}}
+	content, _ := cachefile.Read(path, cacheLayout+t.boundary())
+	seen, lines, _ := strings.Cut(content, "\n")
+	_ = json.Unmarshal([]byte(seen), &c.seen)
 	for line := range strings.Lines(lines) {
 		key, value, _ := strings.Cut(line, " ")
 		c.records[key] = value
 	}
+	c.followHead = sync.OnceValue(func() bool {
+		if c.seen.Head != t.head() && c.drop(ctx, t.moveFrom(ctx, c.seen.Head).touched) {
+			c.seen.Head = t.head()
+		}
+		return c.seen.Head == t.head()
+	})
+	c.followEdits = sync.OnceValue(func() bool { return c.dropEdited(ctx) })
 	return c
 }
 
@@ -92,92 +100,107 @@ func cacheKey(a page.Anchor) string {
 	return hex.EncodeToString(key[:])
 }
 
-func (c *cache) get(a page.Anchor, explained bool) (Verdict, bool) {
-	r, ok := decodeRecord(a.Ref, c.records[cacheKey(a)])
-	if !ok || explained && r.State.Stale() && !r.Explained {
-		return Verdict{}, false
-	}
-	return r.Verdict, r.Basis == c.basis(r) && (r.inPlace() || r.Standing == c.origins[a.Commit].Standing)
+func (c *cache) get(a page.Anchor, now standing, explained bool) (Verdict, bool) {
+	key := cacheKey(a)
+	r := decodeRecord(c.records[key])
+	r.Ref = a.Ref
+	return r.Verdict, r.Path != "" && r.Basis == c.basis(r.Verdict, now) &&
+		(r.plain() || (r.Explained || !explained || !r.State.Stale()) && c.follows(r) && c.records[key] != "")
 }
 
-func (c *cache) put(a page.Anchor, tr *trial, explained bool) {
-	r := record{Verdict: tr.verdict, Standing: tr.standing, Explained: explained && tr.verdict.State.Stale()}
+func (c *cache) put(tr *trial, explained bool) {
+	r := record{Verdict: tr.verdict, Anchor: tr.anchor, Explained: explained, Basis: c.basis(tr.verdict, tr.origin.Standing)}
 	// Only git can tell whether a file outside a sparse checkout has changed.
 	r.Roaming = tr.roaming && (r.State != Moved || tr.target.Kind == Folder) || c.stamp(r.Path) == absent
-	if tr.target.Path != r.Path {
-		r.Origin = tr.target.Path
-	}
-	if r.Basis = c.basis(r); r.Path != "" && r.State != Unknown && !strings.Contains(r.Basis, unsettled) {
-		c.records[cacheKey(a)] = r.encode()
+	if r.Path != "" && r.State != Unknown && !strings.Contains(r.Basis, unsettled) && (r.plain() || c.follows(r)) {
+		c.records[cacheKey(tr.anchor)], c.changed = r.encode(), true
 	}
 }
 
-func (c *cache) basis(r record) string {
-	basis := c.stamp(r.Path)
-	if r.Origin != "" {
-		basis += c.stamp(r.Origin)
+func (c *cache) follows(r record) bool { return c.followHead() && (!r.Roaming || c.followEdits()) }
+
+// dropEdited follows the files that differ from HEAD, or did the last time.
+func (c *cache) dropEdited(ctx context.Context) bool {
+	entries, err := c.tree.git.List(ctx, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules")
+	now, names := map[string]string{}, []string{}
+	for _, entry := range entries {
+		name := entry[min(len(entry), len("XY ")):]
+		if now[name] = entry[:len(entry)-len(name)] + c.stamp(name); now[name] != c.seen.Edits[name] || c.stamp(name) == unsettled {
+			names = append(names, name)
+		}
 	}
-	if r.Roaming {
-		go c.tree.head()
-		basis += c.edits()
+	for name := range c.seen.Edits {
+		if now[name] == "" {
+			names = append(names, name)
+		}
 	}
-	if r.Roaming || r.State != Fresh && r.State != Moved {
-		basis += c.tree.head()
+	if err != nil || len(names) > 0 && !c.drop(ctx, EditedFiles(names)) {
+		return false
 	}
-	return basis
+	c.seen.Edits = now
+	return true
 }
 
-// unsettled is the stamp of a file so new that another write might not change its time.
-const unsettled = "?"
+// drop forgets the verdicts that a change to these files bears on: those about
+// one of them, and those whose code may have turned up in one. Nil is any file.
+func (c *cache) drop(ctx context.Context, files Edited) bool {
+	lost := finder{}
+	for key, line := range c.records {
+		r := decodeRecord(line)
+		if r.plain() || ctx.Err() != nil {
+			continue
+		}
+		switch tr := newTrial(r.Anchor); {
+		case files == nil, files[r.Path], files[tr.target.Path], tr.target.Kind == Folder && (r.State == Gone || r.State == Unmerged) && len(files) > 0:
+			delete(c.records, key)
+		case r.Roaming && tr.target.Kind != Folder:
+			lost.add(tr)
+		}
+	}
+	c.changed = true
+	return ctx.Err() == nil && lost.search(ctx, c.tree, slices.Collect(maps.Keys(files)), func(tr *trial, s *source) error {
+		if tr.target.Kind == Symbol || len(tr.print.copiesIn(s)) > 0 {
+			delete(c.records, cacheKey(tr.anchor))
+		}
+		return nil
+	}) == nil
+}
 
-const absent = "-"
+// Stamps of a file that is missing, and of one so new that another write might not change its time.
+const absent, unsettled = "-", "?"
+
+// basis is the code's file and, unless the code is in its place, the file that
+// the anchor names and the standing of the pinned commit.
+func (c *cache) basis(v Verdict, pinned standing) string {
+	if v.State == Fresh {
+		return c.stamp(v.Path)
+	}
+	named, _ := ParseTarget(v.Ref)
+	return c.stamp(v.Path) + c.stamp(named.Path) + string(pinned)
+}
 
 func (c *cache) stamp(name string) string {
-	if stamp, ok := c.stamps[name]; ok {
-		return stamp
+	if c.stamps[name] == "" {
+		c.stamps[name] = stampFile(filepath.Join(c.tree.dir, filepath.FromSlash(name)), c.opened)
 	}
-	stamp := absent
-	if info, err := os.Stat(filepath.Join(c.tree.dir, filepath.FromSlash(name))); err == nil {
-		modified := info.ModTime().UnixNano()
-		stamp = strconv.FormatInt(modified, 36) + "." + strconv.FormatInt(info.Size(), 36) + " "
-		if !worktree.Settled(modified, c.opened) {
-			stamp = unsettled
-		}
-	}
-	c.stamps[name] = stamp
-	return stamp
-}
-
-// stampEdits sums up how the working tree differs from HEAD.
-func (c *cache) stampEdits(ctx context.Context) string {
-	entries, err := c.tree.git.List(ctx, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules")
-	if err != nil {
-		return unsettled
-	}
-	var all []byte
-	for _, entry := range entries {
-		stamp := c.stamp(entry[min(len(entry), len("XY ")):])
-		if stamp == unsettled {
-			return unsettled
-		}
-		all = append(append(all, entry...), stamp...)
-	}
-	return fmt.Sprintf("%x ", digestOf(all))
+	return c.stamps[name]
 }
 
 func (c *cache) save(inUse []page.Anchor) {
-	if len(c.records) > cacheLimit {
-		kept := map[string]string{}
-		for _, a := range inUse {
-			if key := cacheKey(a); c.records[key] != "" {
-				kept[key] = c.records[key]
-			}
-		}
-		c.records = kept
+	if !c.changed {
+		return
 	}
-	var lines []byte
+	if len(c.records) > cacheLimit {
+		used := map[string]bool{}
+		for _, a := range inUse {
+			used[cacheKey(a)] = true
+		}
+		maps.DeleteFunc(c.records, func(key, _ string) bool { return !used[key] })
+	}
+	lines, _ := json.Marshal(c.seen)
+	lines = append(lines, '\n')
 	for key, value := range c.records {
 		lines = append(append(append(lines, key...), ' '), value...)
 	}
-	cachefile.Write(c.path, cacheLayout, lines)
+	cachefile.Write(c.path, cacheLayout+c.tree.boundary(), lines)
 }

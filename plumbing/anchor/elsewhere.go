@@ -1,8 +1,8 @@
 package anchor
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"path"
 	"slices"
@@ -30,18 +30,25 @@ func (f finder) add(tr *trial) {
 	f[width][tr.print.head] = append(f[width][tr.print.head], tr)
 }
 
-func (f finder) in(s *source) []*trial {
-	var found []*trial
-	for width, heads := range f {
-		seen := map[probe]bool{}
-		for line := 1; line <= s.lineCount(); line++ {
-			if head := s.from(line, width); heads[head] != nil && !seen[head] {
-				seen[head] = true
-				found = append(found, heads[head]...)
+// search visits each trial with each of the files in which its content may start.
+func (f finder) search(ctx context.Context, t *tree, names []string, visit func(*trial, *source) error) error {
+	if len(f) == 0 {
+		return nil
+	}
+	return t.readAll(ctx, names, func(_ string, s *source, failure error) (err error) {
+		for width, heads := range f {
+			seen := map[probe]bool{}
+			for line := 1; failure == nil && line <= s.lineCount(); line++ {
+				if head := s.from(line, width); heads[head] != nil && !seen[head] {
+					seen[head] = true
+					for _, tr := range heads[head] {
+						err = cmp.Or(err, visit(tr, s))
+					}
+				}
 			}
 		}
-	}
-	return found
+		return err
+	})
 }
 
 // searchElsewhere looks in other files for code that left its own. With the
@@ -63,25 +70,12 @@ func (t *tree) searchElsewhere(ctx context.Context, lost []*trial) error {
 				return err
 			}
 		} else if tr.verdict.State == Gone {
-			if err := t.searchFolder(ctx, tr, names); err != nil && !errors.Is(err, errUnfetched) {
+			if err := t.searchFolder(ctx, tr, names); err != nil && !unreadable(err) {
 				return err
 			}
 		}
 	}
-	if len(wanted) == 0 {
-		return nil
-	}
-	return t.readAll(ctx, names, func(_ string, s *source, failure error) error {
-		if failure != nil {
-			return nil
-		}
-		for _, tr := range wanted.in(s) {
-			if err := t.tryMove(ctx, tr, s, since[tr.commit]); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
+	return wanted.search(ctx, t, names, func(tr *trial, s *source) error { return t.tryMove(ctx, tr, s, since[tr.commit]) })
 }
 
 // suspects lists the files that lost code may be in, and the changes since each pinned commit that exists here.

@@ -17,7 +17,8 @@ const (
 )
 
 // Judge gives each anchor's verdict against the working tree, in order. An
-// anchor that was never pinned is fresh as long as its target exists.
+// anchor that was never pinned is fresh as long as its target exists. After an
+// error, such as a deadline, those that were not reached are [Unknown].
 func Judge(ctx context.Context, ws *workspace.Workspace, anchors []page.Anchor) ([]Verdict, error) {
 	return judge(ctx, ws, anchors, false)
 }
@@ -29,29 +30,27 @@ func Explain(ctx context.Context, ws *workspace.Workspace, anchors []page.Anchor
 
 // trial is one anchor while it is being judged.
 type trial struct {
-	target   Target
-	print    fingerprint
-	pinned   bool
-	commit   string // "" unless it has the shape of a commit
-	standing standing
-	verdict  Verdict
-	hasFile  bool // the file that it names exists
-	roaming  bool // the code may be in any file, so any edit can change the verdict
-	decided  bool
+	anchor  page.Anchor
+	target  Target
+	print   fingerprint
+	pinned  bool
+	commit  string // the pinned one, if this clone has it
+	origin  origin
+	verdict Verdict
+	hasFile bool   // the file that it names exists
+	roaming bool   // the code may be in any file, so any edit can change the verdict
+	decide  func() // gives out the verdict; nil once that is done
 }
 
 func newTrial(a page.Anchor) *trial {
-	tr := &trial{verdict: Verdict{Ref: a.Ref, State: Gone}}
+	tr := &trial{anchor: a, verdict: Verdict{Ref: a.Ref, State: Gone}}
 	var err error
 	if tr.target, err = ParseTarget(a.Ref); err != nil {
-		tr.verdict.Cause, tr.decided = err.Error(), true
+		tr.verdict.Cause = err.Error()
 		return tr
 	}
 	tr.verdict.Path = tr.target.Path
 	tr.print, tr.pinned = parseFingerprint(a.Fingerprint)
-	if isObjectName(a.Commit) {
-		tr.commit = a.Commit
-	}
 	return tr
 }
 
@@ -62,50 +61,57 @@ func isObjectName(text string) bool {
 }
 
 func judge(ctx context.Context, ws *workspace.Workspace, anchors []page.Anchor, explain bool) ([]Verdict, error) {
+	verdicts := make([]Verdict, len(anchors))
+	err := decide(ctx, ws, anchors, verdicts, explain)
+	for i, a := range anchors {
+		if verdicts[i].State == "" {
+			target, _ := ParseTarget(a.Ref)
+			verdicts[i] = Verdict{Ref: a.Ref, State: Unknown, Path: target.Path, Cause: "it could not be checked"}
+		}
+	}
+	return verdicts, err
+}
+
+// decide fills in as many of the verdicts as it can.
+func decide(ctx context.Context, ws *workspace.Workspace, anchors []page.Anchor, verdicts []Verdict, explain bool) error {
 	if len(anchors) == 0 {
-		return nil, nil
+		return nil
 	}
 	t, err := openTree(ctx, ws)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer t.close()
 	origins, err := t.trace(ctx, cachePath(ws, "lineage"), anchors)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	cache := openCache(ctx, cachePath(ws, "verdicts"), t, origins)
-	verdicts, trials := make([]Verdict, len(anchors)), map[page.Anchor]*trial{}
-	for i, a := range anchors {
-		var known bool
-		if verdicts[i], known = cache.get(a, explain); !known {
-			trials[a] = newTrial(a)
-			trials[a].standing = origins[a.Commit].Standing
-		}
-		origins[a.Commit].mark(&verdicts[i])
-	}
-	if len(trials) == 0 {
-		return verdicts, nil
-	}
+	cache := openCache(ctx, cachePath(ws, "verdicts"), t)
 	// What was decided before a deadline is kept, so that the next call gets further.
-	err = t.try(ctx, slices.Collect(maps.Values(trials)), explain)
+	defer cache.save(anchors)
+	var trials []*trial
 	for i, a := range anchors {
-		if tr := trials[a]; tr != nil && tr.decided {
-			verdicts[i] = tr.verdict
-			origins[a.Commit].mark(&verdicts[i])
-			cache.put(a, tr, explain)
+		origin := origins[a.Commit]
+		if v, known := cache.get(a, origin.Standing, explain); known {
+			verdicts[i] = origin.mark(v)
+			continue
 		}
+		tr := newTrial(a)
+		tr.origin, tr.decide = origin, func() {
+			verdicts[i], tr.decide = tr.origin.mark(tr.verdict), nil
+			cache.put(tr, explain)
+		}
+		trials = append(trials, tr)
 	}
-	if cache.save(anchors); err != nil {
-		return nil, err
-	}
-	return verdicts, nil
+	return t.try(ctx, trials, explain)
 }
 
 func (t *tree) try(ctx context.Context, trials []*trial, explain bool) error {
 	byPath := map[string][]*trial{}
 	for _, tr := range trials {
-		if tr.verdict.Path != "" {
+		if tr.verdict.Path == "" {
+			tr.decide()
+		} else {
 			byPath[tr.target.Path] = append(byPath[tr.target.Path], tr)
 		}
 	}
@@ -116,9 +122,9 @@ func (t *tree) try(ctx context.Context, trials []*trial, explain bool) error {
 	}
 	byCommit := map[string][]*trial{}
 	for _, tr := range trials {
-		if !tr.decided {
-			if tr.standing == missing {
-				tr.commit = ""
+		if tr.decide != nil {
+			if tr.origin.Standing != missing {
+				tr.commit = tr.anchor.Commit
 			}
 			byCommit[tr.commit] = append(byCommit[tr.commit], tr)
 		}
@@ -140,7 +146,7 @@ func (t *tree) try(ctx context.Context, trials []*trial, explain bool) error {
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
-			tr.decided = true
+			tr.decide()
 		}
 	}
 	return nil
@@ -173,17 +179,19 @@ func (t *tree) tryInPlace(ctx context.Context, paths []string, byPath map[string
 				err = t.tryFile(ctx, tr, sources[path])
 			case errors.Is(failure, errIsFolder) && (tr.target.Kind == Folder || tr.target.Kind == File && !tr.pinned):
 				err = t.tryFolder(ctx, tr)
-			case errors.Is(failure, errUnfetched):
+			case unreadable(failure):
 				err = failure
 			default:
 				tr.verdict.Cause, tr.roaming = failure.Error(), tr.pinned
 			}
-			if errors.Is(err, errUnfetched) {
+			if unreadable(err) {
 				tr.verdict.State, tr.verdict.Cause = Unknown, err.Error()
 			} else if err != nil {
 				return err
 			}
-			tr.decided = !tr.pinned || !tr.verdict.State.Stale()
+			if !tr.pinned || !tr.verdict.State.Stale() {
+				tr.decide()
+			}
 		}
 	}
 	return nil

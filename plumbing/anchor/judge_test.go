@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -73,13 +72,9 @@ func (r repo) git(args ...string) {
 
 func (r repo) path(name string) string { return filepath.Join(r.ws.Root, name) }
 
-var writes atomic.Int64
-
-// write dates the file back, each time to another second, so that verdicts about it are cached at once.
 func (r repo) write(name, text string) {
 	r.must(os.MkdirAll(filepath.Dir(r.path(name)), 0o755))
 	r.must(os.WriteFile(r.path(name), []byte(text), 0o644))
-	r.must(os.Chtimes(r.path(name), time.Time{}, time.Unix(1e9+writes.Add(1), 0)))
 }
 
 func (r repo) commit(subject string) {
@@ -103,6 +98,7 @@ func (r repo) pin(refs ...string) []page.Anchor {
 // expect checks each anchor's "state place", judged once and then from the cache.
 func (r repo) expect(anchors []page.Anchor, want ...string) (verdicts []anchor.Verdict) {
 	r.Helper()
+	time.Sleep(25 * time.Millisecond) // nothing is cached about a file that was only just written
 	for range 2 {
 		var err error
 		verdicts, err = anchor.Explain(r.Context(), r.ws, anchors)

@@ -41,9 +41,7 @@ func (t *tree) trace(ctx context.Context, path string, anchors []page.Anchor) (l
 	if !slices.ContainsFunc(anchors, func(a page.Anchor) bool { return isObjectName(a.Commit) }) || t.head() == "" {
 		return nil, ctx.Err()
 	}
-	// Deepening a shallow clone joins histories that seemed unrelated.
-	boundary, _ := t.root.ReadFile(".git/shallow")
-	key := lineageLayout + string(boundary)
+	key := lineageLayout + t.boundary()
 	head, known := readLineage(path, key)
 	if head != t.head() {
 		move := t.moveFrom(ctx, head)
@@ -129,10 +127,11 @@ func (t *tree) beyond(ctx context.Context, hashes map[string]string, tip string)
 }
 
 // mark says on a verdict whether its page comes from a branch that is not merged here.
-func (o origin) mark(v *Verdict) {
+func (o origin) mark(v Verdict) Verdict {
 	if v.Unmerged = o.Standing == apart || v.State == Unmerged; v.Unmerged {
 		v.Branch = o.Branch
 	}
+	return v
 }
 
 // Nearly all commits are ancestors, which need only be listed.

@@ -19,8 +19,8 @@ type move struct {
 }
 
 func (t *tree) moveFrom(ctx context.Context, earlier string) move {
-	if earlier == "" {
-		return move{}
+	if known, ok := t.moves[earlier]; ok || earlier == "" {
+		return known
 	}
 	fields, err := t.git.List(ctx, "log", "-z", "--left-right", "--format=%x01%m%H", "--name-only", "--no-renames", "--no-show-signature",
 		"--diff-merges=first-parent", "--max-count="+strconv.Itoa(longestMove), earlier+"..."+t.head(), "--")
@@ -37,7 +37,8 @@ func (t *tree) moveFrom(ctx context.Context, earlier string) move {
 	if err != nil || len(commits) >= longestMove-1 {
 		return move{}
 	}
-	return move{commits, EditedFiles(touched), EditedFiles(undone)}
+	t.moves[earlier] = move{commits, EditedFiles(touched), EditedFiles(undone)}
+	return t.moves[earlier]
 }
 
 // unsettles reports whether the move may have changed a commit's standing.

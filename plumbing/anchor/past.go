@@ -46,10 +46,10 @@ func newPast(t *tree) *past {
 // has not arrived, and otherwise, if asked, names the commits that changed it.
 func (p *past) consult(ctx context.Context, tr *trial, explain bool) {
 	base := tr.commit
-	if tr.standing != ancestor {
+	if tr.origin.Standing != ancestor {
 		base = p.base(ctx, tr.commit)
 	}
-	diverged := base != "" && !strings.HasPrefix(base, tr.commit) && tr.standing != copied
+	diverged := base != "" && !strings.HasPrefix(base, tr.commit) && tr.origin.Standing != copied
 	if !diverged && !explain || p.head() == "" {
 		return
 	}

@@ -25,6 +25,11 @@ var (
 	errIsFolder = errors.New("it is a folder")
 )
 
+// unreadable reports whether a file may well have the code, though we cannot look.
+func unreadable(err error) bool {
+	return errors.Is(err, errUnfetched) || errors.Is(err, fs.ErrPermission)
+}
+
 // tree is the host's working tree, for the length of one operation.
 type tree struct {
 	dir      string
@@ -35,6 +40,7 @@ type tree struct {
 	sparse   func() (sparse, error)
 	branches func() branches
 	digests  map[string]digest
+	moves    map[string]move // by earlier HEAD
 }
 
 func openTree(ctx context.Context, ws *workspace.Workspace) (*tree, error) {
@@ -44,7 +50,7 @@ func openTree(ctx context.Context, ws *workspace.Workspace) (*tree, error) {
 	}
 	// Paths are never patterns, and a partial clone must not go to the network for a blob.
 	git := ws.Host.WithEnv("GIT_LITERAL_PATHSPECS=1", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
-	t := &tree{dir: ws.Root, root: root, git: git, headers: headers{}, digests: map[string]digest{}}
+	t := &tree{dir: ws.Root, root: root, git: git, headers: headers{}, digests: map[string]digest{}, moves: map[string]move{}}
 	t.head = sync.OnceValue(func() string { return t.readHead(ctx) })
 	t.sparse = sync.OnceValues(func() (sparse, error) { return t.listSparse(ctx) })
 	t.branches = sync.OnceValue(func() branches { return t.listBranches(ctx) })
@@ -62,6 +68,12 @@ func (t *tree) readHead(ctx context.Context) string {
 		commit, _ = t.git.Line(ctx, "rev-parse", "--quiet", "--verify", "HEAD")
 	}
 	return commit
+}
+
+// boundary is where a shallow clone's history ends. Deepening it changes what history says.
+func (t *tree) boundary() string {
+	commits, _ := t.root.ReadFile(".git/shallow")
+	return string(commits)
 }
 
 // cachePath names a cache of this work tree. Several share a store.
@@ -112,7 +124,7 @@ func (t *tree) digestAll(ctx context.Context, names []string) error {
 	return t.readAll(ctx, unread, func(name string, s *source, failure error) error {
 		if failure == nil {
 			t.digests[name] = digestOf(s.dense)
-		} else if errors.Is(failure, errUnfetched) {
+		} else if unreadable(failure) {
 			return failure
 		}
 		return nil

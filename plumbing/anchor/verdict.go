@@ -39,12 +39,13 @@ type Verdict struct {
 type Marks struct {
 	Stale    bool `json:"stale"`
 	Unmerged bool `json:"unmerged,omitempty"`
+	Unknown  bool `json:"unknown,omitempty"` // some of its code could not be checked
 }
 
 // MarksOf sums up the verdicts of one page.
 func MarksOf(verdicts []Verdict) (m Marks) {
 	for _, v := range verdicts {
-		m.Stale, m.Unmerged = m.Stale || v.State.Stale(), m.Unmerged || v.Unmerged
+		m = Marks{m.Stale || v.State.Stale(), m.Unmerged || v.Unmerged, m.Unknown || v.State == Unknown}
 	}
 	return m
 }

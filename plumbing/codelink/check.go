@@ -32,7 +32,7 @@ func Explain(ctx context.Context, ws *workspace.Workspace, entries []catalog.Ent
 }
 
 // Marks tells which entries are stale or unmerged, for lists. A mark is not worth failing
-// a search for, so code that cannot be judged leaves its page unmarked.
+// a search for, so code that cannot be judged marks its page as unknown.
 func Marks(ctx context.Context, ws *workspace.Workspace, entries []catalog.Entry) map[page.Ref]anchor.Marks {
 	pages, _ := Check(ctx, ws, entries)
 	marks := map[page.Ref]anchor.Marks{}
@@ -42,24 +42,21 @@ func Marks(ctx context.Context, ws *workspace.Workspace, entries []catalog.Entry
 	return marks
 }
 
-// Stale lists the stale pages of a catalog, explained. A superseded page is
-// expected to be out of date, and is left out.
+// Stale lists the stale pages of a catalog, explained, and those that cannot be
+// checked. A superseded page is expected to be out of date, and is left out.
 func Stale(ctx context.Context, ws *workspace.Workspace, pages *catalog.Catalog) ([]Page, error) {
 	entries, err := pages.Anchored(ctx)
 	if err != nil {
 		return nil, err
 	}
 	judged, err := Explain(ctx, ws, slices.DeleteFunc(entries, catalog.Entry.Superseded))
-	return slices.DeleteFunc(judged, func(p Page) bool { return !p.Stale }), err
+	return slices.DeleteFunc(judged, func(p Page) bool { return !p.Stale && !p.Unknown }), err
 }
 
 type judge func(context.Context, *workspace.Workspace, []page.Anchor) ([]anchor.Verdict, error)
 
 func judgeWith(ctx context.Context, ws *workspace.Workspace, entries []catalog.Entry, judge judge) ([]Page, error) {
 	verdicts, err := judge(ctx, ws, anchorsOf(entries))
-	if err != nil {
-		return nil, err
-	}
 	pages := make([]Page, len(entries))
 	for i, e := range entries {
 		n := len(codeOf(e))
@@ -67,7 +64,7 @@ func judgeWith(ctx context.Context, ws *workspace.Workspace, entries []catalog.E
 		pages[i].Marks = anchor.MarksOf(pages[i].Anchors)
 		verdicts = verdicts[n:]
 	}
-	return pages, nil
+	return pages, err
 }
 
 // codeOf holds a hand-written page to the limit that writing enforces.

@@ -74,7 +74,7 @@ func about(ctx context.Context, p *project.Project, entries []catalog.Entry, pla
 	matches, err := codelink.About(ctx, p.Workspace, entries, places)
 	if err != nil {
 		for _, e := range entries {
-			matches = append(matches, codelink.Match{Entry: e})
+			matches = append(matches, codelink.Match{Entry: e, Unknown: true})
 		}
 	}
 	return matches

@@ -54,6 +54,9 @@ func marksText(m anchor.Marks) (text string) {
 	if m.Unmerged {
 		text += " [from an unmerged branch]"
 	}
+	if m.Unknown {
+		text += " [unknown: its code was not checked]"
+	}
 	return text
 }
 

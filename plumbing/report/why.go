@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"gitctx/plumbing/anchor"
@@ -55,7 +56,7 @@ func answerText(a codelink.Answer, room int) string {
 	} else if a.Stale {
 		text += " [stale: its code has changed]"
 	}
-	text += marksText(anchor.Marks{Unmerged: a.Unmerged}) + driftMark(a.Drift) + "\n"
+	text += marksText(anchor.Marks{Unmerged: a.Unmerged, Unknown: a.Unknown}) + driftMark(a.Drift) + "\n"
 	if a.Drift != nil {
 		a.Conclusion, a.Rejected = a.Drift.Summary, nil
 	}
@@ -89,10 +90,22 @@ func Stale(pages []codelink.Page) string {
 		return "No stale pages.\n"
 	}
 	var text strings.Builder
+	stale := 0
 	for _, p := range pages {
-		fmt.Fprintf(&text, "%s (%s)\n%s\n", p.Slug, p.Type, strings.Join(staleLines(p.Anchors), "\n"))
+		lines := staleLines(p.Anchors)
+		if p.Stale {
+			stale++
+		} else if i := slices.IndexFunc(p.Anchors, func(v anchor.Verdict) bool { return v.State == anchor.Unknown }); i >= 0 {
+			lines = []string{"  " + Anchor(p.Anchors[i])}
+		}
+		fmt.Fprintf(&text, "%s (%s)\n%s\n", p.Slug, p.Type, strings.Join(lines, "\n"))
 	}
-	fmt.Fprintf(&text, "%d stale page(s). Correct each, or run `git ctx verify SLUG` if it is still true.\n", len(pages))
+	if stale > 0 {
+		fmt.Fprintf(&text, "%d stale page(s). Correct each, or run `git ctx verify SLUG` if it is still true.\n", stale)
+	}
+	if stale < len(pages) {
+		fmt.Fprintf(&text, "%d page(s) could not be checked.\n", len(pages)-stale)
+	}
 	return frame.Plain(text.String())
 }
 
