@@ -46,12 +46,12 @@ linters:
           files:
             - $all
             - "!$test"
-            - "!**/plumbing/gitcmd/**"
+            - "!**/plumbing/sys/git/**"
             - "!**/git-ctx/pager.go"
             - "!${base-path}/scripts/**"
             - "!${base-path}/tests/**"
           deny:
-            - {pkg: os/exec, desc: "start git through plumbing/gitcmd"}
+            - {pkg: os/exec, desc: "start git through plumbing/sys/git"}
     forbidigo:
       forbid:
         - {pattern: '^(fmt\.Print.*|print|println|os\.Stdout|os\.Stderr)$', msg: "plumbing returns results and never prints"}

@@ -15,7 +15,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X gitctx/plumbing/buildinfo.release=v{{ .Version }}"]
+    ldflags: ["-s -w -X gitctx/plumbing/sys/version.release=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *build
     id: mcp-ctx

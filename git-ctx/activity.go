@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/activity"
-	"gitctx/plumbing/project"
+	"gitctx/plumbing/ops/activity"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/source"
 )
 
 func activityCommand(a *app) *cobra.Command {
@@ -17,7 +17,7 @@ func activityCommand(a *app) *cobra.Command {
 		Use:   "activity",
 		Short: "Show who pushed and who pulled, and with which client",
 		Args:  cobra.NoArgs,
-		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
+		RunE: a.inProject(func(ctx context.Context, p *source.Project, _ []string) error {
 			if !offline {
 				if err := activity.Fetch(ctx, p); err != nil && ctx.Err() == nil {
 					a.warn("warning: showing the activity as last fetched: " + report.Error(err))

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"gitctx/plumbing/gitcmd"
-	"gitctx/plumbing/project"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/sys/git"
 )
 
 // app is what every command shares: the streams, and the project once asked for.
@@ -20,7 +20,7 @@ type app struct {
 	stdin          *os.File
 	stdout, stderr *os.File
 
-	opened   *project.Project
+	opened   *source.Project
 	progress *progress
 	colored  *bool
 	printErr error // a failed write to stdout, which fails the command
@@ -31,16 +31,16 @@ func newApp() *app {
 }
 
 // project opens the project around the working directory.
-func (a *app) project() (*project.Project, error) {
+func (a *app) project() (*source.Project, error) {
 	var err error
 	if a.opened == nil {
-		a.opened, err = project.Open(".", a.caller())
+		a.opened, err = source.Open(".", a.caller())
 	}
 	return a.opened, err
 }
 
 // inProject makes a command's RunE out of a function that needs the project.
-func (a *app) inProject(run func(ctx context.Context, p *project.Project, args []string) error) func(*cobra.Command, []string) error {
+func (a *app) inProject(run func(ctx context.Context, p *source.Project, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		p, err := a.project()
 		if err != nil {
@@ -58,10 +58,10 @@ func (a *app) finish(ctx context.Context) {
 	}
 }
 
-func (a *app) caller() workspace.Caller {
-	caller := workspace.Caller{Attendance: gitcmd.Scripted, OneShot: true}
+func (a *app) caller() layout.Caller {
+	caller := layout.Caller{Attendance: git.Scripted, OneShot: true}
 	if isTerminal(a.stderr) {
-		caller.Attendance = gitcmd.Interactive
+		caller.Attendance = git.Interactive
 		caller.Progress = a.progress.update
 	}
 	return caller

@@ -5,13 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/activity"
-	"gitctx/plumbing/background"
-	"gitctx/plumbing/fault"
-	"gitctx/plumbing/gitcmd"
-	"gitctx/plumbing/project"
-	"gitctx/plumbing/teamsync"
-	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/ops/activity"
+	"gitctx/plumbing/ops/teamsync"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/sys/background"
+	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/git"
 )
 
 // backgroundCommand is what [background.Start] runs.
@@ -21,7 +21,7 @@ func backgroundCommand() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			p, err := project.Open(".", workspace.Caller{Attendance: gitcmd.Unattended, OneShot: true})
+			p, err := source.Open(".", layout.Caller{Attendance: git.Unattended, OneShot: true})
 			if err != nil {
 				return err
 			}

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/project"
+	"gitctx/plumbing/ops/timeline"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/timeline"
+	"gitctx/plumbing/source"
 )
 
 func blameCommand(a *app) *cobra.Command {
@@ -17,7 +17,7 @@ func blameCommand(a *app) *cobra.Command {
 		Use:   "blame SLUG",
 		Short: "Say who introduced and who last changed each section of a page",
 		Args:  cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
 			credits, err := timeline.Blame(ctx, p, flags.subject(a, args[0]))
 			if err != nil {
 				return err

@@ -8,9 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitctx/hooks"
-	"gitctx/plumbing/capture"
-	"gitctx/plumbing/project"
+	"gitctx/plumbing/host/session"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/source"
 )
 
 func captureCommand(a *app) *cobra.Command {
@@ -25,8 +25,8 @@ func captureStatusCommand(a *app) *cobra.Command {
 		Use:   "status",
 		Short: "List the sessions whose turns await distilling",
 		Args:  cobra.NoArgs,
-		RunE: a.inProject(func(_ context.Context, p *project.Project, _ []string) error {
-			buffers, err := capture.Buffers(p.Workspace.PendingDir()).List(time.Time{})
+		RunE: a.inProject(func(_ context.Context, p *source.Project, _ []string) error {
+			buffers, err := session.Buffers(p.Workspace.PendingDir()).List(time.Time{})
 			switch {
 			case err != nil:
 				return err
@@ -34,7 +34,7 @@ func captureStatusCommand(a *app) *cobra.Command {
 				return printJSON(a, buffers)
 			}
 			a.print(report.Buffers(buffers))
-			if capture.Disabled() {
+			if session.Disabled() {
 				a.warn("Capture is off: CONTEXO_CAPTURE_DISABLE=1\n")
 			}
 			return nil

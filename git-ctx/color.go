@@ -5,7 +5,7 @@ import (
 	"os"
 	"strings"
 
-	"gitctx/plumbing/gitcmd"
+	"gitctx/plumbing/sys/git"
 )
 
 // color is the parameter of a terminal's graphics sequence.
@@ -24,7 +24,7 @@ func (a *app) useColor(ctx context.Context) bool {
 	if a.colored == nil {
 		answer := ""
 		if a.onTerminal() && os.Getenv("NO_COLOR") == "" {
-			answer, _ = gitcmd.Inherit(".").Line(ctx, "config", "--get-colorbool", "color.ctx", "true")
+			answer, _ = git.Inherit(".").Line(ctx, "config", "--get-colorbool", "color.ctx", "true")
 		}
 		a.colored = new(answer == "true")
 	}

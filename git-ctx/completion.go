@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/catalog"
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/source/catalog"
 )
 
 // git's own completion calls _git_ctx with the whole line in words, and adds no space after a word.

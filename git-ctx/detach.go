@@ -4,9 +4,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitctx/hooks"
-	"gitctx/plumbing/fault"
-	"gitctx/plumbing/setup"
-	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/ops/setup"
+	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/sys/fault"
 )
 
 func detachCommand(a *app) *cobra.Command {
@@ -20,7 +20,7 @@ func detachCommand(a *app) *cobra.Command {
 				return fault.New(fault.Usage, "add --purge, or leave --force out", "--force goes with --purge")
 			}
 			ctx := cmd.Context()
-			ws, err := workspace.Locate(".")
+			ws, err := layout.Locate(".")
 			if err == nil && purge && !force {
 				err = setup.CheckPurge(ctx, ws, a.caller())
 			}
@@ -37,7 +37,7 @@ func detachCommand(a *app) *cobra.Command {
 				return err
 			}
 			if done.RevertedTeamFile {
-				a.print("Took back the uncommitted change to " + workspace.TeamFile + "\n")
+				a.print("Took back the uncommitted change to " + layout.TeamFile + "\n")
 			}
 			switch {
 			case done.Purged:

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitctx/hooks"
-	"gitctx/plumbing/doctor"
-	"gitctx/plumbing/fault"
+	"gitctx/plumbing/ops/setup"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/sys/fault"
 )
 
 func doctorCommand(a *app) *cobra.Command {
@@ -24,7 +24,7 @@ func doctorCommand(a *app) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx := cmd.Context()
 			if repair {
-				rebuilt, err := doctor.Repair(ctx, ".", a.caller())
+				rebuilt, err := setup.Repair(ctx, ".", a.caller())
 				if err != nil {
 					return err
 				}
@@ -34,7 +34,7 @@ func doctorCommand(a *app) *cobra.Command {
 				}
 				say(report.Rebuilt(rebuilt))
 			}
-			checks, ws := doctor.Examine(ctx, ".", a.caller())
+			checks, ws := setup.Examine(ctx, ".", a.caller())
 			if ws != nil {
 				checks = append(checks, wiringChecks(ctx, ws)...)
 			}
@@ -46,7 +46,7 @@ func doctorCommand(a *app) *cobra.Command {
 			} else if err := printJSON(a, checks); err != nil {
 				return err
 			}
-			if slices.ContainsFunc(checks, func(c doctor.Check) bool { return c.Verdict == doctor.Problem }) {
+			if slices.ContainsFunc(checks, func(c setup.Check) bool { return c.Verdict == setup.Problem }) {
 				return exitCode(fault.Failed)
 			}
 			return nil
@@ -58,19 +58,19 @@ func doctorCommand(a *app) *cobra.Command {
 }
 
 // wiringChecks is a problem for each fix that is needed, or else the tools that are wired.
-func wiringChecks(ctx context.Context, ws *workspace.Workspace) []doctor.Check {
+func wiringChecks(ctx context.Context, ws *layout.Workspace) []setup.Check {
 	entries, err := hooks.Status(ctx, ws, hooks.Selection{})
 	if err != nil {
-		return []doctor.Check{doctor.Failed("wiring", err)}
+		return []setup.Check{setup.Failed("wiring", err)}
 	}
-	var checks []doctor.Check
+	var checks []setup.Check
 	var wired []string
 	for _, e := range entries {
 		switch last := len(checks) - 1; {
 		case e.Problem != "" && last >= 0 && checks[last].Fix == e.Fix:
 			checks[last].Detail += "\n" + e.Problem
 		case e.Problem != "":
-			checks = append(checks, doctor.Check{Name: "wiring", Verdict: doctor.Problem, Detail: e.Problem, Fix: e.Fix})
+			checks = append(checks, setup.Check{Name: "wiring", Verdict: setup.Problem, Detail: e.Problem, Fix: e.Fix})
 		case e.State == hooks.Installed:
 			wired = append(wired, e.Tool)
 		}
@@ -78,11 +78,11 @@ func wiringChecks(ctx context.Context, ws *workspace.Workspace) []doctor.Check {
 	if len(checks) > 0 {
 		return checks
 	}
-	return []doctor.Check{{Name: "wiring", Verdict: doctor.OK, Detail: strings.Join(slices.Compact(wired), ", ")}}
+	return []setup.Check{{Name: "wiring", Verdict: setup.OK, Detail: strings.Join(slices.Compact(wired), ", ")}}
 }
 
 func verdictColor(line string) color {
-	var verdict doctor.Verdict
+	var verdict setup.Verdict
 	_, _ = fmt.Sscan(line, &verdict)
-	return map[doctor.Verdict]color{doctor.Warning: yellow, doctor.Problem: red}[verdict]
+	return map[setup.Verdict]color{setup.Warning: yellow, setup.Problem: red}[verdict]
 }

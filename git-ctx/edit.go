@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/authoring"
-	"gitctx/plumbing/fault"
+	"gitctx/plumbing/ops/edit"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/project"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/sys/fault"
 )
 
 func editCommand(a *app) *cobra.Command {
@@ -26,9 +26,9 @@ func editCommand(a *app) *cobra.Command {
 
 If the page changes while you have it open, both changes are merged.`,
 		Args: cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
 			ref, err := p.Find(args[0], string(pageType))
-			if errors.Is(err, project.ErrNoPage) && !strings.Contains(args[0], "/") {
+			if errors.Is(err, source.ErrNoPage) && !strings.Contains(args[0], "/") {
 				if pageType == "" {
 					fix := fmt.Sprintf("start it with `git ctx edit %s --type concept` (or another type), or %s", args[0], fault.FixOf(err))
 					return fault.New(fault.Failed, fix, "%w", err)
@@ -45,7 +45,7 @@ If the page changes while you have it open, both changes are merged.`,
 	return cmd
 }
 
-func (a *app) edit(ctx context.Context, p *project.Project, ref page.Ref) error {
+func (a *app) edit(ctx context.Context, p *source.Project, ref page.Ref) error {
 	opened, err := p.Files.Read(ref)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -59,7 +59,7 @@ func (a *app) edit(ctx context.Context, p *project.Project, ref page.Ref) error 
 			a.print("The file is empty, so nothing was changed. `git ctx rm` removes a page.\n")
 			return nil
 		}
-		written, err := authoring.SaveEdited(ctx, p, ref, opened, edited)
+		written, err := edit.SaveEdited(ctx, p, ref, opened, edited)
 		if err == nil {
 			a.print(report.Written(written))
 		}

@@ -8,16 +8,16 @@ import (
 	"os"
 	"path/filepath"
 
-	"gitctx/plumbing/authoring"
-	"gitctx/plumbing/fault"
+	"gitctx/plumbing/ops/edit"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/project"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/sys/fault"
 )
 
 // editText lets a person edit a copy of text until save accepts it. If it never
 // does, the copy is kept.
-func (a *app) editText(ctx context.Context, p *project.Project, ref page.Ref, text []byte, save func(context.Context, []byte) error) error {
+func (a *app) editText(ctx context.Context, p *source.Project, ref page.Ref, text []byte, save func(context.Context, []byte) error) error {
 	// Ctrl-C inside an editor reaches us too, and must not cost the edit.
 	ctx = context.WithoutCancel(ctx)
 	editor, err := p.Host.Line(ctx, "var", "GIT_EDITOR")
@@ -52,7 +52,7 @@ func (a *app) editText(ctx context.Context, p *project.Project, ref page.Ref, te
 
 // editAgain asks, when more editing could cure the error.
 func (a *app) editAgain(ctx context.Context, cause error) bool {
-	if !a.canAsk() || errors.As(cause, new(*authoring.GuardError)) {
+	if !a.canAsk() || errors.As(cause, new(*edit.GuardError)) {
 		return false
 	}
 	key, err := a.choose(ctx, "Edit it again?", answer{"y", "Yes"}, answer{"n", "No, keep my text aside"})
@@ -60,7 +60,7 @@ func (a *app) editAgain(ctx context.Context, cause error) bool {
 }
 
 // writeDraft puts a copy beside the store's own files, under the page's name.
-func writeDraft(p *project.Project, ref page.Ref, text []byte) (string, error) {
+func writeDraft(p *source.Project, ref page.Ref, text []byte) (string, error) {
 	if err := os.MkdirAll(p.DraftsDir(), 0o700); err != nil {
 		return "", err
 	}

@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"gitctx/plumbing/anchor"
-	"gitctx/plumbing/catalog"
+	"gitctx/plumbing/host/anchor"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/project"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/source/catalog"
 )
 
 // jsonFlag adds --json.
@@ -87,7 +87,7 @@ func (f *listFlags) addTo(cmd *cobra.Command, limit int) {
 }
 
 // fromWorkingDir rewrites anchors, as typed in this folder, to start at the top of the work tree.
-func fromWorkingDir(p *project.Project, anchors []string) error {
+func fromWorkingDir(p *source.Project, anchors []string) error {
 	dir, err := os.Getwd()
 	if err != nil {
 		return err

@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/frame"
-	"gitctx/plumbing/project"
+	"gitctx/plumbing/ops/timeline"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/timeline"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/text/frame"
 )
 
 func historyCommand(a *app) *cobra.Command {
@@ -26,7 +26,7 @@ func storyCommand(a *app, use, short string, detail timeline.Detail) *cobra.Comm
 		Use:   use,
 		Short: short,
 		Args:  cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
 			query := timeline.Query{Subject: flags.subject(a, args[0]), Detail: detail, Limit: limit}
 			if flags.json {
 				query.Detail = max(detail, timeline.Summaries)

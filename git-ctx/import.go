@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/importer"
-	"gitctx/plumbing/project"
+	"gitctx/plumbing/ops/importer"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/source"
 )
 
 func importCommand(a *app) *cobra.Command {
@@ -25,7 +25,7 @@ since its import is never overwritten, a removed page stays removed, and an
 older copy of a file does not replace the page of a newer one.`,
 		Example: "  git ctx import docs/adr --dry-run\n  git ctx import ~/vault --type concept",
 		Args:    cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
 			request.Dir = args[0]
 			files, err := importer.Import(ctx, p, request)
 			if err != nil {

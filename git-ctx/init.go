@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitctx/hooks"
-	"gitctx/plumbing/fault"
-	"gitctx/plumbing/hidden"
+	"gitctx/plumbing/ops/setup"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/setup"
-	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/text/invisible"
 )
 
 type initOptions struct {
@@ -46,7 +46,7 @@ if it already has the ref; a question, on a terminal. Failing those, or with
 }
 
 func (a *app) initialize(ctx context.Context, o initOptions) error {
-	ws, err := workspace.Locate(".")
+	ws, err := layout.Locate(".")
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (a *app) initialize(ctx context.Context, o initOptions) error {
 	a.opened = result.Project
 	a.print(destinationText(result))
 	if result.Adopted > 0 {
-		a.print(fmt.Sprintf("Kept the %d page(s) that were already in %s.\n", result.Adopted, workspace.DirName))
+		a.print(fmt.Sprintf("Kept the %d page(s) that were already in %s.\n", result.Adopted, layout.DirName))
 	}
 	if !o.CI {
 		entries, err := hooks.Install(ctx, ws, o.wiring)
@@ -78,10 +78,10 @@ func (a *app) initialize(ctx context.Context, o initOptions) error {
 }
 
 // warnOfBlockedPull is for a teammate who runs init before pulling the team's wiring.
-func (a *app) warnOfBlockedPull(ctx context.Context, ws *workspace.Workspace, entries []hooks.Entry, wroteTeamFile bool) {
+func (a *app) warnOfBlockedPull(ctx context.Context, ws *layout.Workspace, entries []hooks.Entry, wroteTeamFile bool) {
 	written := hooks.ChangedSettings(entries)
 	if wroteTeamFile {
-		written = append(written, workspace.TeamFile)
+		written = append(written, layout.TeamFile)
 	}
 	if files := setup.ChangedUpstream(ctx, ws, written); len(files) > 0 {
 		a.warn("warning: this branch's upstream has its own " + strings.Join(files, ", ") + ", so `git pull` will refuse to run\n" +
@@ -89,7 +89,7 @@ func (a *app) warnOfBlockedPull(ctx context.Context, ws *workspace.Workspace, en
 	}
 }
 
-func (a *app) chooseRemote(ctx context.Context, ws *workspace.Workspace, o initOptions) (*setup.Choice, error) {
+func (a *app) chooseRemote(ctx context.Context, ws *layout.Workspace, o initOptions) (*setup.Choice, error) {
 	choice, err := setup.Choose(ctx, ws, a.caller(), o.Options)
 	if err != nil {
 		return nil, err
@@ -97,7 +97,7 @@ func (a *app) chooseRemote(ctx context.Context, ws *workspace.Workspace, o initO
 	canAsk := a.canAsk() && !o.CI
 	switch {
 	case choice.NeedsYes && !o.yes:
-		question := fmt.Sprintf("%s sends pages to %s, which is not one of this repository's remotes", workspace.TeamFile, report.Server(choice.Server))
+		question := fmt.Sprintf("%s sends pages to %s, which is not one of this repository's remotes", layout.TeamFile, report.Server(choice.Server))
 		if canAsk {
 			if yes, err := a.confirm(ctx, question+". Use it?"); yes || err != nil {
 				return choice, err
@@ -117,7 +117,7 @@ func (a *app) chooseRemote(ctx context.Context, ws *workspace.Workspace, o initO
 func (a *app) askForRemote(ctx context.Context, originURL string) (string, error) {
 	answers := []answer{{"l", "Nowhere yet: keep them local to this clone"}, {"a", "Another repository"}}
 	if originURL != "" {
-		answers = append([]answer{{"o", "origin (" + hidden.OneLine(originURL) + "), beside the code"}}, answers...)
+		answers = append([]answer{{"o", "origin (" + invisible.OneLine(originURL) + "), beside the code"}}, answers...)
 	}
 	key, err := a.choose(ctx, "Where should pages go? Whoever can read that repository can read them.", answers...)
 	switch {

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/fault"
-	"gitctx/plumbing/lint"
-	"gitctx/plumbing/project"
+	"gitctx/plumbing/ops/lint"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/sys/fault"
 )
 
 func lintCommand(a *app) *cobra.Command {
@@ -21,7 +21,7 @@ func lintCommand(a *app) *cobra.Command {
 and make the command exit 1. Missing summaries, missing reasoning and
 near-duplicates are warnings.`,
 		Args: cobra.NoArgs,
-		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
+		RunE: a.inProject(func(ctx context.Context, p *source.Project, _ []string) error {
 			findings, err := lint.Run(ctx, p)
 			if err != nil {
 				return err

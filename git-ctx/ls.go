@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/hidden"
-	"gitctx/plumbing/project"
-	"gitctx/plumbing/reading"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/text/invisible"
 )
 
 func lsCommand(a *app) *cobra.Command {
@@ -17,13 +17,13 @@ func lsCommand(a *app) *cobra.Command {
 		Use:   "ls",
 		Short: "List the pages",
 		Args:  cobra.NoArgs,
-		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
-			entries, unreadable, err := reading.List(ctx, p, flags.filter)
+		RunE: a.inProject(func(ctx context.Context, p *source.Project, _ []string) error {
+			entries, unreadable, err := library.List(ctx, p, flags.filter)
 			if err != nil {
 				return err
 			}
 			for _, file := range unreadable {
-				a.warn("warning: not listed: " + hidden.OneLine(file.Error()) + "\n")
+				a.warn("warning: not listed: " + invisible.OneLine(file.Error()) + "\n")
 			}
 			if flags.limit > 0 {
 				entries = entries[:min(len(entries), flags.limit)]

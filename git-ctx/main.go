@@ -12,8 +12,8 @@ import (
 	"syscall"
 
 	"gitctx/git-ctx/internal/quietterm"
-	"gitctx/plumbing/fault"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/sys/fault"
 )
 
 func main() {

@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/authoring"
-	"gitctx/plumbing/fault"
+	"gitctx/plumbing/ops/edit"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/project"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/sys/fault"
 )
 
 func mvCommand(a *app) *cobra.Command {
@@ -19,7 +19,7 @@ func mvCommand(a *app) *cobra.Command {
 		Use:   "mv SLUG NEW-SLUG",
 		Short: "Rename a page; links to it are updated, and its history follows",
 		Args:  cobra.ExactArgs(2),
-		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
 			from, err := p.Find(args[0], string(fromType))
 			if err != nil {
 				return err
@@ -28,7 +28,7 @@ func mvCommand(a *app) *cobra.Command {
 			if err != nil {
 				return fault.New(fault.Usage, "choose a slug such as retry-policy", "%w", err)
 			}
-			moved, err := authoring.Move(ctx, p, from, to)
+			moved, err := edit.Move(ctx, p, from, to)
 			if err == nil {
 				a.print(report.Moved(moved, report.AllRows))
 			}

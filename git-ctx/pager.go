@@ -7,14 +7,14 @@ import (
 	"os/signal"
 	"strings"
 
-	"gitctx/plumbing/gitcmd"
+	"gitctx/plumbing/sys/git"
 )
 
 // page is print for long output: on a terminal it goes through git's pager.
 func (a *app) page(ctx context.Context, text string) {
 	pager := ""
 	if isTerminal(a.stdout) && text != "" {
-		pager, _ = gitcmd.Inherit(".").Line(ctx, "var", "GIT_PAGER")
+		pager, _ = git.Inherit(".").Line(ctx, "var", "GIT_PAGER")
 	}
 	if pager == "" || pager == "cat" {
 		a.print(text)

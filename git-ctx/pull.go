@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/fault"
-	"gitctx/plumbing/project"
+	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/teamsync"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/sys/fault"
 )
 
 // mostPulledRows keeps a first pull from scrolling its own outcome away.
@@ -21,7 +21,7 @@ func pullCommand(a *app) *cobra.Command {
 		Use:   "pull",
 		Short: "Get the team's new pages; local edits are kept and merged",
 		Args:  cobra.NoArgs,
-		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
+		RunE: a.inProject(func(ctx context.Context, p *source.Project, _ []string) error {
 			pulled, err := teamsync.Pull(ctx, p, full)
 			if pulled == nil {
 				return err

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/fault"
-	"gitctx/plumbing/project"
+	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/teamsync"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/sys/fault"
 )
 
 type pushOptions struct {
@@ -29,7 +29,7 @@ func pushCommand(a *app) *cobra.Command {
 The batch lands whole or not at all. Editing or deleting a page that the team has
 needs a yes: on a terminal push asks, and elsewhere it needs --yes.`,
 		Example: "  git ctx push\n  git ctx push --tag billing --dry-run --show-diff\n  git ctx push stripe-subscription -m 'Trials are 30 days' --yes",
-		RunE: a.inProject(func(ctx context.Context, p *project.Project, slugs []string) error {
+		RunE: a.inProject(func(ctx context.Context, p *source.Project, slugs []string) error {
 			o.Slugs = slugs
 			if o.withdraw {
 				return a.withdraw(ctx, p, o)
@@ -59,7 +59,7 @@ needs a yes: on a terminal push asks, and elsewhere it needs --yes.`,
 	return cmd
 }
 
-func (a *app) push(ctx context.Context, p *project.Project, o pushOptions) error {
+func (a *app) push(ctx context.Context, p *source.Project, o pushOptions) error {
 	if len(o.AllowedSecrets) > 0 && !a.canAsk() {
 		return fault.New(fault.NeedsConfirmation, "run this command yourself, in a terminal", "only a person at a terminal can use --allow-secret")
 	}
@@ -98,7 +98,7 @@ func leftOutError(batch *teamsync.Batch, slugs []string) error {
 	if len(batch.Conflicts) > 0 {
 		return exitCode(fault.Conflict)
 	}
-	if slices.ContainsFunc(batch.Local, func(p teamsync.LocalPage) bool { return project.Names(slugs, p.Ref) }) {
+	if slices.ContainsFunc(batch.Local, func(p teamsync.LocalPage) bool { return source.Names(slugs, p.Ref) }) {
 		return exitCode(fault.Failed)
 	}
 	for _, problem := range batch.Problems {

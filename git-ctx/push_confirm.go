@@ -7,11 +7,11 @@ import (
 
 	"github.com/charmbracelet/huh"
 
-	"gitctx/plumbing/fault"
-	"gitctx/plumbing/frame"
+	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/teamsync"
+	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/text/frame"
 )
 
 // confirmPush returns nil once a person has agreed to the batch, which they may have narrowed.

@@ -1,8 +1,8 @@
 package main
 
 import (
+	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/teamsync"
 )
 
 type pushedPageJSON struct {

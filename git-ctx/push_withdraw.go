@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 
-	"gitctx/plumbing/project"
+	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/teamsync"
+	"gitctx/plumbing/source"
 )
 
-func (a *app) withdraw(ctx context.Context, p *project.Project, o pushOptions) error {
+func (a *app) withdraw(ctx context.Context, p *source.Project, o pushOptions) error {
 	withdrawn, pulled, err := teamsync.Withdraw(ctx, p, o.Slugs)
 	if err != nil && len(withdrawn) == 0 {
 		return err

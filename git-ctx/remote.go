@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/activity"
-	"gitctx/plumbing/fault"
-	"gitctx/plumbing/project"
+	"gitctx/plumbing/ops/activity"
+	"gitctx/plumbing/ops/setup"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/setup"
-	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/sys/fault"
 )
 
 func remoteCommand(a *app) *cobra.Command {
@@ -20,7 +20,7 @@ func remoteCommand(a *app) *cobra.Command {
 		Use:   "remote",
 		Short: "Show or change where pages go",
 		Args:  cobra.NoArgs,
-		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
+		RunE: a.inProject(func(ctx context.Context, p *source.Project, _ []string) error {
 			server, err := p.Server(ctx)
 			if err != nil {
 				return err
@@ -39,7 +39,7 @@ func remoteSetCommand(a *app) *cobra.Command {
 		Use:   "set [NAME|URL|PATH]",
 		Short: "Change where pages go; nothing is sent and nothing is deleted",
 		Args:  cobra.MaximumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
 			if len(args) > 0 {
 				options.Remote = args[0]
 			}
@@ -63,7 +63,7 @@ func remoteSetCommand(a *app) *cobra.Command {
 }
 
 func remoteFlags(cmd *cobra.Command, options *setup.Options) {
-	cmd.Flags().StringVar(&options.Ref, "ref", "", "the `REF` that holds the pages (at first "+workspace.DefaultRef+")")
+	cmd.Flags().StringVar(&options.Ref, "ref", "", "the `REF` that holds the pages (at first "+layout.DefaultRef+")")
 	cmd.Flags().BoolVar(&options.Local, "local", false, "keep pages in a remote inside this clone")
 }
 
@@ -87,7 +87,7 @@ func destinationText(result *setup.Result) (text string) {
 		text += "A pull leaves a receipt there (who, which client, when); `activity = false` in .contexo/config.toml stops that.\n"
 	}
 	if result.WroteTeamFile {
-		text += "Wrote " + workspace.TeamFile + ": commit it, and teammates need only `git ctx init`.\n"
+		text += "Wrote " + layout.TeamFile + ": commit it, and teammates need only `git ctx init`.\n"
 	}
 	return text
 }

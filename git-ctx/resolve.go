@@ -6,13 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/authoring"
-	"gitctx/plumbing/fault"
-	"gitctx/plumbing/merge"
+	"gitctx/plumbing/ops/edit"
+	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/project"
+	"gitctx/plumbing/page/merge"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/teamsync"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/sys/fault"
 )
 
 type resolveOptions struct {
@@ -30,7 +30,7 @@ func resolveCommand(a *app) *cobra.Command {
 Only the conflicting parts are decided: the other changes of both sides are kept,
 and "git ctx restore" has whatever text was replaced.`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
 			conflicts, err := chosenConflicts(ctx, p, args, o.pageType)
 			if err != nil {
 				return err
@@ -45,12 +45,12 @@ and "git ctx restore" has whatever text was replaced.`,
 	return cmd
 }
 
-func chosenConflicts(ctx context.Context, p *project.Project, args []string, pageType page.Type) ([]teamsync.Conflict, error) {
+func chosenConflicts(ctx context.Context, p *source.Project, args []string, pageType page.Type) ([]teamsync.Conflict, error) {
 	conflicts, err := teamsync.Conflicts(ctx, p)
 	if err != nil || len(args) == 0 {
 		return slices.DeleteFunc(conflicts, func(c teamsync.Conflict) bool { return pageType != "" && c.Type != pageType }), err
 	}
-	ref, err := authoring.FindKnown(p, args[0], string(pageType))
+	ref, err := edit.FindKnown(p, args[0], string(pageType))
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func chosenConflicts(ctx context.Context, p *project.Project, args []string, pag
 	return conflicts, nil
 }
 
-func (a *app) resolve(ctx context.Context, p *project.Project, conflicts []teamsync.Conflict, o resolveOptions) error {
+func (a *app) resolve(ctx context.Context, p *source.Project, conflicts []teamsync.Conflict, o resolveOptions) error {
 	if len(conflicts) == 0 {
 		a.print("No pages in conflict\n")
 		return nil

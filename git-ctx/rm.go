@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/authoring"
+	"gitctx/plumbing/ops/edit"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/project"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/source"
 )
 
 func rmCommand(a *app) *cobra.Command {
@@ -17,16 +17,16 @@ func rmCommand(a *app) *cobra.Command {
 		Use:   "rm SLUG...",
 		Short: "Remove pages, for the team too at the next push",
 		Args:  cobra.MinimumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *project.Project, slugs []string) (err error) {
+		RunE: a.inProject(func(ctx context.Context, p *source.Project, slugs []string) (err error) {
 			// One mistyped slug removes nothing.
 			refs := make([]page.Ref, len(slugs))
 			for i, slug := range slugs {
-				if refs[i], err = authoring.FindKnown(p, slug, string(pageType)); err != nil {
+				if refs[i], err = edit.FindKnown(p, slug, string(pageType)); err != nil {
 					return err
 				}
 			}
 			for _, ref := range refs {
-				removed, err := authoring.Remove(ctx, p, ref)
+				removed, err := edit.Remove(ctx, p, ref)
 				if err != nil {
 					return err
 				}

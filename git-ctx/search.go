@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"gitctx/plumbing/catalog"
-	"gitctx/plumbing/fault"
-	"gitctx/plumbing/project"
-	"gitctx/plumbing/reading"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/source/catalog"
+	"gitctx/plumbing/sys/fault"
 )
 
 func searchCommand(a *app) *cobra.Command {
@@ -30,9 +30,9 @@ func searchCommand(a *app) *cobra.Command {
 			}
 			return cobra.MinimumNArgs(1)(cmd, args)
 		},
-		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
 			query := catalog.Query{Text: strings.Join(args, " "), Filter: flags.filter, Limit: cmp.Or(flags.limit, math.MaxInt)}
-			hits, err := reading.Search(ctx, p, query)
+			hits, err := library.Search(ctx, p, query)
 			switch {
 			case err != nil:
 				return err

@@ -7,16 +7,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/anchor"
-	"gitctx/plumbing/fault"
+	"gitctx/plumbing/host/anchor"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/project"
-	"gitctx/plumbing/reading"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/sys/fault"
 )
 
 func showCommand(a *app) *cobra.Command {
-	var request reading.Request
+	var request library.Request
 	var offset int
 	var raw, asJSON bool
 	cmd := &cobra.Command{
@@ -25,18 +25,18 @@ func showCommand(a *app) *cobra.Command {
 		Long: "Show a page with its backlinks, and say if it is superseded, stale or changed on the server.\n" +
 			"REV is a commit (a4b2c1d3, HEAD~2) or a day (2026-07-28).",
 		Args: cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
 			slug, revision, hasRevision := strings.Cut(args[0], "@")
 			if hasRevision && revision == "" || offset < 0 {
 				return fault.New(fault.Usage, "see `git ctx show -h`", "a revision cannot be empty, nor an offset negative")
 			}
 			request.Slug, request.Revision = page.Slug(slug), revision
 			if raw {
-				text, err := reading.Raw(ctx, p, request)
+				text, err := library.Raw(ctx, p, request)
 				a.page(ctx, text)
 				return err
 			}
-			r, err := reading.Read(ctx, p, request)
+			r, err := library.Read(ctx, p, request)
 			switch {
 			case err != nil:
 				return err
@@ -85,7 +85,7 @@ type shownPage struct {
 	Body      string   `json:"body"`
 }
 
-func shownPageOf(r *reading.Reading) shownPage {
+func shownPageOf(r *library.Reading) shownPage {
 	p := r.Page
 	shown := shownPage{
 		Ref: p.Ref, Path: p.Path(), Summary: p.Abstract(), Tags: p.Tags, Author: p.Author, Agent: p.Agent, Committer: r.Committer,

@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/codelink"
-	"gitctx/plumbing/fault"
-	"gitctx/plumbing/project"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/sys/fault"
 )
 
 func staleCommand(a *app) *cobra.Command {
@@ -17,8 +17,8 @@ func staleCommand(a *app) *cobra.Command {
 		Use:   "stale",
 		Short: "List the pages whose code has changed",
 		Args:  cobra.NoArgs,
-		RunE: a.inProject(func(ctx context.Context, p *project.Project, _ []string) error {
-			pages, err := codelink.Stale(ctx, p.Workspace, p.Catalog)
+		RunE: a.inProject(func(ctx context.Context, p *source.Project, _ []string) error {
+			pages, err := library.Stale(ctx, p.Workspace, p.Catalog)
 			if err != nil {
 				return err
 			}

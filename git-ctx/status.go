@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/remote"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/teamsync"
-	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/source/remote"
 )
 
 func statusCommand(a *app) *cobra.Command {
@@ -21,7 +21,7 @@ func statusCommand(a *app) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			p, err := a.project()
-			if errors.Is(err, workspace.ErrNotInitialized) {
+			if errors.Is(err, layout.ErrNotInitialized) {
 				return cmp.Or(printResult(a, asJSON, initializedJSON{}, "Initialized: no\n"), err)
 			}
 			if err != nil {
@@ -47,7 +47,7 @@ type statusJSON struct {
 	initializedJSON
 	Server         remote.Info          `json:"server"`
 	Authenticated  string               `json:"authenticated"`
-	User           workspace.User       `json:"user"`
+	User           layout.User          `json:"user"`
 	LocalPages     int                  `json:"local_pages"`
 	LastPull       string               `json:"last_pull"`
 	NeverPushed    []page.Ref           `json:"never_pushed"`

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"gitctx/plumbing/fault"
+	"gitctx/plumbing/sys/fault"
 )
 
 // usageError gives a fix to what cobra refused, unless it has one.

@@ -5,21 +5,21 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/authoring"
+	"gitctx/plumbing/ops/edit"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/project"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/source"
 )
 
 func verifyCommand(a *app) *cobra.Command {
 	var asJSON bool
 	var kind page.Type
-	var how authoring.Repin
+	var how edit.Repin
 	cmd := &cobra.Command{
 		Use:   "verify SLUG",
 		Short: "Record that a page is still true of the code as it is now",
 		Args:  cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
 			ref, err := p.Find(args[0], string(kind))
 			if err != nil {
 				return err
@@ -27,7 +27,7 @@ func verifyCommand(a *app) *cobra.Command {
 			if err := fromWorkingDir(p, how.Code); err != nil {
 				return err
 			}
-			verified, err := authoring.Verify(ctx, p, ref, how)
+			verified, err := edit.Verify(ctx, p, ref, how)
 			if err != nil {
 				return err
 			}

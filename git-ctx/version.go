@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/buildinfo"
+	"gitctx/plumbing/sys/version"
 )
 
 func versionCommand(a *app) *cobra.Command {
@@ -18,7 +18,7 @@ func versionCommand(a *app) *cobra.Command {
 			build := struct {
 				Version  string `json:"version"`
 				Platform string `json:"platform"`
-			}{buildinfo.Version(), runtime.GOOS + "/" + runtime.GOARCH}
+			}{version.Name(), runtime.GOOS + "/" + runtime.GOARCH}
 			return printResult(a, asJSON, build, "git-ctx "+build.Version+" "+build.Platform+"\n")
 		},
 	}

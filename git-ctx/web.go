@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitctx/git-ctx/web"
-	"gitctx/plumbing/gitcmd"
-	"gitctx/plumbing/project"
-	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/sys/git"
 )
 
 func webCommand(a *app) *cobra.Command {
@@ -22,7 +22,7 @@ func webCommand(a *app) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			// Not a.project: this process lives long, and has no progress to show.
-			p, err := project.Open(".", workspace.Caller{Attendance: gitcmd.Unattended})
+			p, err := source.Open(".", layout.Caller{Attendance: git.Unattended})
 			if err != nil {
 				return err
 			}

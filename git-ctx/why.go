@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/codelink"
-	"gitctx/plumbing/project"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/source"
 )
 
 func whyCommand(a *app) *cobra.Command {
@@ -19,11 +19,11 @@ func whyCommand(a *app) *cobra.Command {
 		Long: "Show the pages anchored to a file, folder, line or PATH#Symbol, closest first, then those\n" +
 			"that mention its path, each with its conclusion and the alternatives that it rejected.",
 		Args: cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
 			if err := fromWorkingDir(p, args); err != nil {
 				return err
 			}
-			answers, err := codelink.Why(ctx, p, args[0], limit)
+			answers, err := library.Why(ctx, p, args[0], limit)
 			switch {
 			case err != nil:
 				return err
@@ -38,7 +38,7 @@ func whyCommand(a *app) *cobra.Command {
 		}),
 	}
 	jsonFlag(cmd, &asJSON)
-	limitFlag(cmd, &limit, codelink.DefaultAnswers)
+	limitFlag(cmd, &limit, library.DefaultAnswers)
 	cmd.Flags().BoolVar(&raw, "raw", false, "leave out the banner that labels page text off a terminal")
 	return cmd
 }

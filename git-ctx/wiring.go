@@ -7,20 +7,20 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitctx/hooks"
-	"gitctx/plumbing/fault"
-	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/sys/fault"
 )
 
 // addWiringCommands adds install, uninstall and status for one part of the wiring.
 func addWiringCommands(a *app, parent *cobra.Command, what, tools string, selection hooks.Selection) {
 	var asJSON bool
-	add := func(verb, short string, run func(context.Context, *workspace.Workspace, hooks.Selection) ([]hooks.Entry, error)) {
+	add := func(verb, short string, run func(context.Context, *layout.Workspace, hooks.Selection) ([]hooks.Entry, error)) {
 		cmd := &cobra.Command{
 			Use:   verb,
 			Short: short,
 			Args:  cobra.NoArgs,
 			RunE: func(cmd *cobra.Command, _ []string) error {
-				ws, err := workspace.Locate(".")
+				ws, err := layout.Locate(".")
 				if err != nil {
 					return err
 				}

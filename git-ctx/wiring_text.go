@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"gitctx/hooks"
-	"gitctx/plumbing/hidden"
+	"gitctx/plumbing/text/invisible"
 )
 
 // wiringText reports an install or a status: a line for each tool and state,
@@ -46,7 +46,7 @@ func wiringLines(entries []hooks.Entry, state func(hooks.Entry) string) string {
 		}
 		fmt.Fprintf(&text, "%-7s %s (%s)\n%s", first.Tool+":", state(first), joinPaths(paths), strings.Join(notes, ""))
 	}
-	return hidden.Remove(text.String())
+	return invisible.Remove(text.String())
 }
 
 func appendNew(list []string, item string) []string {

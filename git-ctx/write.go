@@ -5,16 +5,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/authoring"
-	"gitctx/plumbing/fault"
+	"gitctx/plumbing/ops/edit"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/project"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/sys/fault"
 )
 
 func writeCommand(a *app) *cobra.Command {
 	var (
-		request  authoring.WriteRequest
+		request  edit.WriteRequest
 		pageType page.Type
 		asJSON   bool
 	)
@@ -48,7 +48,7 @@ commas, or the flag more than once.`,
 	flagAliases(cmd, map[string]string{"tags": "tag", "sources": "source", "reasoning-summary": "summary"})
 	jsonFlag(cmd, &asJSON)
 
-	cmd.RunE = a.inProject(func(ctx context.Context, p *project.Project, args []string) error {
+	cmd.RunE = a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
 		request.Slug, request.Type, request.Summary = args[0], string(pageType), ifGiven(cmd, "summary", summary)
 		request.Tags, request.Related = ifGiven(cmd, "tag", tags), ifGiven(cmd, "related", related)
 		request.Sources, request.Supersedes = ifGiven(cmd, "source", sources), ifGiven(cmd, "supersedes", supersedes)
@@ -60,7 +60,7 @@ commas, or the flag more than once.`,
 		if request.Body, err = a.readBody(ctx, args[0]); err != nil {
 			return err
 		}
-		written, err := authoring.Write(ctx, p, nil, request)
+		written, err := edit.Write(ctx, p, nil, request)
 		if err != nil {
 			return err
 		}

@@ -5,13 +5,13 @@ import (
 	"strings"
 
 	"gitctx/hooks/transcript"
-	"gitctx/plumbing/capture"
+	"gitctx/plumbing/host/session"
 )
 
 const claudeName = "claude"
 
-func claude() host {
-	return host{
+func claude() agent {
+	return agent{
 		name:  claudeName,
 		title: "Claude Code",
 		hooks: &hookFile{
@@ -41,9 +41,9 @@ func readClaude(p payload) event {
 		return event{moment: sessionStarted}
 	case "UserPromptSubmit":
 		// Kept in case the transcript is missing, lags, or is too long to search.
-		return event{promptSubmitted, capture.Exchange{Key: p.PromptID, Prompt: p.Prompt}}
+		return event{promptSubmitted, session.Exchange{Key: p.PromptID, Prompt: p.Prompt}}
 	case "PostToolUse":
-		return event{toolUsed, capture.Exchange{Tools: []string{p.Tool}, Files: p.toolFile()}}
+		return event{toolUsed, session.Exchange{Tools: []string{p.Tool}, Files: p.toolFile()}}
 	case "Stop", "":
 		turn := transcript.LastTurn(p.Transcript)
 		// The file is written late, so the final message may not be in it yet.
@@ -53,7 +53,7 @@ func readClaude(p payload) event {
 			}
 			turn.Replies = append(turn.Replies, final)
 		}
-		return event{turnEnded, capture.Exchange{
+		return event{turnEnded, session.Exchange{
 			Key: cmp.Or(p.PromptID, turn.ID), Prompt: turn.Prompt, Replies: turn.Replies, Tools: turn.Tools, Files: turn.Files,
 		}}
 	}

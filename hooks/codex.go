@@ -3,11 +3,11 @@ package hooks
 import (
 	"strings"
 
-	"gitctx/plumbing/capture"
+	"gitctx/plumbing/host/session"
 )
 
-func codex() host {
-	return host{
+func codex() agent {
+	return agent{
 		name:     "codex",
 		title:    "Codex",
 		folder:   ".codex",
@@ -40,11 +40,11 @@ func readCodex(p payload) event {
 	case "SessionStart":
 		return event{moment: sessionStarted}
 	case "UserPromptSubmit":
-		return event{promptSubmitted, capture.Exchange{Key: p.TurnID, Prompt: p.Prompt}}
+		return event{promptSubmitted, session.Exchange{Key: p.TurnID, Prompt: p.Prompt}}
 	case "PostToolUse":
-		return event{toolUsed, capture.Exchange{Tools: []string{p.Tool}, Files: codexFiles(p.ToolInput.Command)}}
+		return event{toolUsed, session.Exchange{Tools: []string{p.Tool}, Files: codexFiles(p.ToolInput.Command)}}
 	case "Stop":
-		return event{turnEnded, capture.Exchange{Key: p.TurnID, Replies: []string{p.LastMessage}}}
+		return event{turnEnded, session.Exchange{Key: p.TurnID, Replies: []string{p.LastMessage}}}
 	}
 	return event{}
 }

@@ -1,7 +1,7 @@
 package hooks
 
-func copilot() host {
-	return host{
+func copilot() agent {
+	return agent{
 		name:  "copilot",
 		title: "Copilot CLI",
 		mcp: serverFile{

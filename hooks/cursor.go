@@ -1,9 +1,9 @@
 package hooks
 
-import "gitctx/plumbing/capture"
+import "gitctx/plumbing/host/session"
 
-func cursor() host {
-	return host{
+func cursor() agent {
+	return agent{
 		name:     "cursor",
 		title:    "Cursor",
 		folder:   ".cursor",
@@ -36,11 +36,11 @@ func readCursor(p payload) event {
 	case "sessionStart":
 		return event{moment: sessionStarted}
 	case "beforeSubmitPrompt":
-		return event{promptSubmitted, capture.Exchange{Key: p.GenerationID, Prompt: p.Prompt}}
+		return event{promptSubmitted, session.Exchange{Key: p.GenerationID, Prompt: p.Prompt}}
 	case "postToolUse":
-		return event{toolUsed, capture.Exchange{Tools: []string{p.Tool}, Files: p.toolFile()}}
+		return event{toolUsed, session.Exchange{Tools: []string{p.Tool}, Files: p.toolFile()}}
 	case "afterAgentResponse":
-		return event{turnEnded, capture.Exchange{Key: p.GenerationID, Replies: []string{p.Text}}}
+		return event{turnEnded, session.Exchange{Key: p.GenerationID, Replies: []string{p.Text}}}
 	}
 	return event{}
 }

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"gitctx/plumbing/capture"
+	"gitctx/plumbing/host/session"
 )
 
 func FuzzPayload(f *testing.F) {
@@ -30,7 +30,7 @@ func FuzzPayload(f *testing.F) {
 		if e := sender.read(p); e.moment == toolUsed && len(e.Tools) != 1 {
 			t.Errorf("a tool event names %d tools", len(e.Tools))
 		}
-		if id := string(capture.NewSessionID(p.Session)); !filepath.IsLocal(id) || filepath.Base(id) != id {
+		if id := string(session.NewSessionID(p.Session)); !filepath.IsLocal(id) || filepath.Base(id) != id {
 			t.Errorf("the session's file is %q", id)
 		}
 		if _, err := json.Marshal(sender.answer(p, "context")); err != nil {

@@ -3,12 +3,12 @@ package hooks
 import (
 	"strings"
 
-	"gitctx/plumbing/capture"
+	"gitctx/plumbing/host/session"
 )
 
-func gemini() host {
+func gemini() agent {
 	settings := jsonFile{file: ".gemini/settings.json"}
-	return host{
+	return agent{
 		name:     "gemini",
 		title:    "Gemini CLI",
 		folder:   ".gemini",
@@ -40,11 +40,11 @@ func readGemini(p payload) event {
 	case "SessionStart":
 		return event{moment: sessionStarted}
 	case "AfterTool":
-		return event{toolUsed, capture.Exchange{Tools: []string{p.Tool}, Files: p.toolFile()}}
+		return event{toolUsed, session.Exchange{Tools: []string{p.Tool}, Files: p.toolFile()}}
 	case "AfterAgent":
 		reply := strings.TrimSuffix(p.PromptResponse, "[no response text]")
 		// Gemini has no id for a turn, but every hook of one event gets the same time.
-		return event{turnEnded, capture.Exchange{Key: p.Timestamp, Prompt: p.Prompt, Replies: []string{reply}}}
+		return event{turnEnded, session.Exchange{Key: p.Timestamp, Prompt: p.Prompt, Replies: []string{reply}}}
 	}
 	return event{}
 }

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"time"
 
-	"gitctx/plumbing/background"
-	"gitctx/plumbing/codelink"
-	"gitctx/plumbing/project"
+	"gitctx/plumbing/ops/library"
+	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/teamsync"
-	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/sys/background"
 )
 
 const (
@@ -29,7 +29,7 @@ func RunGitHook(ctx context.Context, name string) string {
 	go func() {
 		defer close(line)
 		defer func() { _ = recover() }()
-		if p, err := project.Open(".", workspace.Caller{OneShot: true}); err == nil {
+		if p, err := source.Open(".", layout.Caller{OneShot: true}); err == nil {
 			line <- gitHook(name).run(ctx, p)
 		}
 	}()
@@ -41,12 +41,12 @@ func RunGitHook(ctx context.Context, name string) string {
 	}
 }
 
-func (h gitHook) run(ctx context.Context, p *project.Project) string {
+func (h gitHook) run(ctx context.Context, p *source.Project) string {
 	switch h {
 	case postCheckout, postMerge, postRewrite:
 		background.StartEvery(p.Workspace, background.AddNew, fetchInterval)
 	case postCommit:
-		if stale, err := codelink.MadeStale(ctx, p.Workspace, p.Catalog); err == nil {
+		if stale, err := library.MadeStale(ctx, p.Workspace, p.Catalog); err == nil {
 			return report.MadeStale(stale)
 		}
 	case prePush:

@@ -16,7 +16,7 @@ func Guides(tools []string) ([]Guide, error) {
 		return nil, err
 	}
 	var guides []Guide
-	for _, h := range hosts() {
+	for _, h := range agents() {
 		if !s.takes(h.name, true) {
 			continue
 		}

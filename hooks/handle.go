@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"gitctx/plumbing/capture"
-	"gitctx/plumbing/project"
-	"gitctx/plumbing/recall"
-	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/host/session"
+	"gitctx/plumbing/ops/recall"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/source/layout"
 )
 
 // recallPatience is how long an agent is kept waiting for text that it can do without.
@@ -40,7 +40,7 @@ func Handle(ctx context.Context, agent string, input io.Reader) (output []byte) 
 	}
 	sender := p.sender(agent)
 	reply = sender.answer(p, "")
-	if capture.Disabled() || p.Session == "" {
+	if session.Disabled() || p.Session == "" {
 		return
 	}
 	found, dir := p.project()
@@ -57,8 +57,8 @@ func Handle(ctx context.Context, agent string, input io.Reader) (output []byte) 
 	return
 }
 
-func record(ctx context.Context, ws *workspace.Workspace, p payload, e event) error {
-	id, buffers := capture.NewSessionID(p.Session), capture.Buffers(ws.PendingDir())
+func record(ctx context.Context, ws *layout.Workspace, p payload, e event) error {
+	id, buffers := session.NewSessionID(p.Session), session.Buffers(ws.PendingDir())
 	switch e.moment {
 	case promptSubmitted:
 		return buffers.NotePrompt(ctx, id, e.Key, e.Prompt)
@@ -71,10 +71,10 @@ func record(ctx context.Context, ws *workspace.Workspace, p payload, e event) er
 	}
 }
 
-func recallFor(ctx context.Context, found *project.Project, p payload, e event) (string, error) {
+func recallFor(ctx context.Context, found *source.Project, p payload, e event) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, recallPatience)
 	defer cancel()
-	id := string(capture.NewSessionID(p.Session))
+	id := string(session.NewSessionID(p.Session))
 	switch {
 	case e.moment == sessionStarted:
 		return recall.AtStart(ctx, found, id, p.Source == "compact" || p.Source == "clear")
@@ -87,13 +87,13 @@ func recallFor(ctx context.Context, found *project.Project, p payload, e event) 
 
 // project finds the project that the agent works in, and its folder there. The
 // hook's own folder counts only when the payload names none that exists.
-func (p payload) project() (*project.Project, string) {
+func (p payload) project() (*source.Project, string) {
 	dirs := slices.DeleteFunc(append([]string{p.Dir}, p.WorkspaceRoots...), func(dir string) bool { return !exists(dir) })
 	if len(dirs) == 0 {
 		dirs = []string{"."}
 	}
 	for _, dir := range dirs {
-		if found, _ := project.Open(dir, workspace.Caller{OneShot: true}); found != nil {
+		if found, _ := source.Open(dir, layout.Caller{OneShot: true}); found != nil {
 			return found, dir
 		}
 	}
@@ -121,7 +121,7 @@ func projectFiles(root, dir string, paths []string, guessed bool) []string {
 			folder, _ := filepath.EvalSymlinks(filepath.Dir(path))
 			file, inside = within(root, filepath.Join(folder, filepath.Base(path)))
 		}
-		if top, _, _ := strings.Cut(file, "/"); inside && top != workspace.DirName && top != ".git" {
+		if top, _, _ := strings.Cut(file, "/"); inside && top != layout.DirName && top != ".git" {
 			files = append(files, file)
 		}
 	}

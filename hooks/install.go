@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"gitctx/plumbing/fault"
-	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/sys/fault"
 )
 
 const (
@@ -34,24 +34,24 @@ const (
 
 // Install wires hosts and git hooks, in place of Contexo's wiring. It is safe
 // to repeat. A file that it must leave alone is an [Entry] with a problem, not an error.
-func Install(ctx context.Context, ws *workspace.Workspace, s Selection) ([]Entry, error) {
+func Install(ctx context.Context, ws *layout.Workspace, s Selection) ([]Entry, error) {
 	return apply(ctx, ws, s, install)
 }
 
 // Uninstall takes our wiring out, with the files and folders that held nothing else.
-func Uninstall(ctx context.Context, ws *workspace.Workspace, s Selection) ([]Entry, error) {
+func Uninstall(ctx context.Context, ws *layout.Workspace, s Selection) ([]Entry, error) {
 	return apply(ctx, ws, s, uninstall)
 }
 
 // Status reports the wiring and changes nothing.
-func Status(ctx context.Context, ws *workspace.Workspace, s Selection) ([]Entry, error) {
+func Status(ctx context.Context, ws *layout.Workspace, s Selection) ([]Entry, error) {
 	return apply(ctx, ws, s, inspect)
 }
 
 // toolNames lists the names that s.Tools may hold.
 func (s Selection) toolNames() []string {
 	var names []string
-	for _, h := range hosts() {
+	for _, h := range agents() {
 		if !s.NoMCP || h.hooks != nil {
 			names = append(names, h.name)
 		}
@@ -76,7 +76,7 @@ func (s Selection) takes(tool string, byDefault bool) bool {
 	return len(s.Tools) == 0 && byDefault || slices.Contains(s.Tools, tool) || slices.Contains(s.Tools, allTools)
 }
 
-func apply(ctx context.Context, ws *workspace.Workspace, s Selection, act action) ([]Entry, error) {
+func apply(ctx context.Context, ws *layout.Workspace, s Selection, act action) ([]Entry, error) {
 	if err := s.check(); err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func apply(ctx context.Context, ws *workspace.Workspace, s Selection, act action
 		return nil, err
 	}
 	var entries []Entry
-	for _, h := range hosts() {
+	for _, h := range agents() {
 		detected := h.wiredByDefault(ws.Root)
 		if !s.takes(h.name, detected || act != install) {
 			continue

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"gitctx/hooks"
-	"gitctx/plumbing/gitcmd"
-	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/sys/git"
 )
 
 var everything = hooks.Selection{Tools: []string{"all"}}
@@ -32,12 +32,12 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func repository(t *testing.T, content files) *workspace.Workspace {
+func repository(t *testing.T, content files) *layout.Workspace {
 	t.Helper()
 	dir := t.TempDir()
-	must(gitcmd.In(dir).Run(t.Context(), "init", "--quiet", "--template="))
+	must(git.In(dir).Run(t.Context(), "init", "--quiet", "--template="))
 	content.write(t, dir)
-	return must(workspace.Locate(dir))
+	return must(layout.Locate(dir))
 }
 
 func (f files) write(t *testing.T, dir string) {
@@ -54,7 +54,7 @@ func (f files) write(t *testing.T, dir string) {
 	}
 }
 
-func snapshot(t *testing.T, ws *workspace.Workspace) files {
+func snapshot(t *testing.T, ws *layout.Workspace) files {
 	t.Helper()
 	found := files{}
 	err := fs.WalkDir(os.DirFS(ws.Root), ".", func(name string, entry fs.DirEntry, err error) error {

@@ -1,7 +1,7 @@
 package hooks
 
-func opencode() host {
-	return host{
+func opencode() agent {
+	return agent{
 		name:  "opencode",
 		title: "OpenCode",
 		mcp: serverFile{

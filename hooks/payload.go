@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"gitctx/hooks/hostjson"
-	"gitctx/plumbing/capture"
+	"gitctx/plumbing/host/session"
 )
 
 const largestPayload = 32 << 20
@@ -59,7 +59,7 @@ func readPayload(input io.Reader) (payload, error) {
 }
 
 // sender trusts the payload over the flag: several hosts run Claude Code's hooks as their own.
-func (p payload) sender(flag string) host {
+func (p payload) sender(flag string) agent {
 	switch {
 	case p.CursorVersion != "" || p.Conversation != "" && (p.Event == "" || unicode.IsLower(rune(p.Event[0]))):
 		return cursor()
@@ -90,7 +90,7 @@ const (
 // holds the part of the turn that the moment is about.
 type event struct {
 	moment moment
-	capture.Exchange
+	session.Exchange
 }
 
 // answer is what a hook prints. Each host reads the field that it knows.

@@ -12,8 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"gitctx/plumbing/atomicfile"
-	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/sys/files"
 )
 
 // wiring is our entries in one of a host's files. Nil content is a file that does not exist.
@@ -37,14 +37,14 @@ const (
 
 // site is a work tree whose wiring is being read or changed.
 type site struct {
-	*workspace.Workspace
+	*layout.Workspace
 	commonDir  string
 	hooksDir   string
 	blanksFile string
 	blanks     map[string]blanks // by the path that an entry shows
 }
 
-func openSite(ctx context.Context, ws *workspace.Workspace) (*site, error) {
+func openSite(ctx context.Context, ws *layout.Workspace) (*site, error) {
 	out, err := ws.Host.Line(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir", "--git-path", "hooks", "--git-path", "ctx-wiring.json")
 	if err != nil {
 		return nil, err
@@ -78,7 +78,7 @@ func (s *site) saveBlanks() error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(s.blanksFile, data, 0o644)
+	return files.Write(s.blanksFile, data, 0o644)
 }
 
 // shown is path relative to the work tree, when it is inside.

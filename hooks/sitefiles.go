@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"gitctx/plumbing/atomicfile"
+	"gitctx/plumbing/sys/files"
 )
 
 // write replaces a file through any symlink, keeping its mode. Nil content removes it.
@@ -26,7 +26,7 @@ func (s *site) write(path string, content []byte, perm fs.FileMode) error {
 	if err != nil {
 		return err
 	}
-	if err := atomicfile.Write(target, content, info.Mode().Perm()); err != nil {
+	if err := files.Write(target, content, info.Mode().Perm()); err != nil {
 		return err
 	}
 	return os.Chmod(target, info.Mode().Perm()) // the umask applied to the new file
@@ -40,7 +40,7 @@ func (s *site) create(path string, content []byte, perm fs.FileMode) error {
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return err
 	}
-	return atomicfile.Write(path, content, perm)
+	return files.Write(path, content, perm)
 }
 
 func (s *site) remove(path string) error {

@@ -1,7 +1,7 @@
 package hooks
 
-func vscode() host {
-	return host{
+func vscode() agent {
+	return agent{
 		name:  "vscode",
 		title: "VS Code",
 		mcp: serverFile{

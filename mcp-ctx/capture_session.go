@@ -4,8 +4,8 @@ import (
 	"context"
 	"os"
 
-	"gitctx/plumbing/capture"
-	"gitctx/plumbing/distill"
+	"gitctx/plumbing/host/session"
+	"gitctx/plumbing/ops/handshake"
 	"gitctx/plumbing/report"
 )
 
@@ -18,8 +18,8 @@ type captureSessionArguments struct {
 func captureSessionTool() tool {
 	return newTool("ctx_capture_session", readOnly,
 		"Get this session's recorded turns and the template for a source page on its reasoning. Pushes nothing.",
-		func(_ context.Context, s *session, args captureSessionArguments) (string, error) {
-			choice, err := distill.Review(s.project, agentSession(args.SessionID), args.From, args.To)
+		func(_ context.Context, s *workplace, args captureSessionArguments) (string, error) {
+			choice, err := handshake.Review(s.project, agentSession(args.SessionID), args.From, args.To)
 			switch {
 			case err != nil:
 				return "", err
@@ -31,10 +31,10 @@ func captureSessionTool() tool {
 }
 
 // agentSession is what we know of the session that is calling.
-func agentSession(named string) distill.Session {
-	session := distill.Session{Hinted: capture.SessionID(os.Getenv("CLAUDE_CODE_SESSION_ID"))}
+func agentSession(named string) handshake.Session {
+	caller := handshake.Session{Hinted: session.SessionID(os.Getenv("CLAUDE_CODE_SESSION_ID"))}
 	if named != "" {
-		session.Named = capture.NewSessionID(named)
+		caller.Named = session.NewSessionID(named)
 	}
-	return session
+	return caller
 }

@@ -4,14 +4,14 @@ import (
 	"context"
 	"slices"
 
+	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/teamsync"
 )
 
 // mergeRequired shows the conflicts of the given pages, which lets the model's
 // next write resolve them. Without any it is empty.
-func (s *session) mergeRequired(ctx context.Context, refs []page.Ref) (string, error) {
+func (s *workplace) mergeRequired(ctx context.Context, refs []page.Ref) (string, error) {
 	if len(refs) == 0 {
 		return "", nil
 	}

@@ -11,11 +11,11 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"gitctx/plumbing/authoring"
-	"gitctx/plumbing/gitcmd"
-	"gitctx/plumbing/project"
-	"gitctx/plumbing/teamsync"
-	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/ops/edit"
+	"gitctx/plumbing/ops/teamsync"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/sys/git"
 )
 
 // connection is the one client of this process, and the project that it works
@@ -27,15 +27,15 @@ type connection struct {
 	dir     string // from -C
 	offered sync.Once
 
-	mu      sync.Mutex
-	roots   []string // nil until the client has been asked
-	session *session
+	mu    sync.Mutex
+	roots []string // nil until the client has been asked
+	place *workplace
 }
 
-// session is what a tool works with.
-type session struct {
-	project *project.Project
-	seen    authoring.Session
+// workplace is what a tool works with.
+type workplace struct {
+	project *source.Project
+	seen    edit.Session
 	own     teamsync.Own
 }
 
@@ -57,28 +57,28 @@ func (c *connection) prepare(ctx context.Context) {
 }
 
 // find opens the project, or returns the one that is open.
-func (c *connection) find() (*session, error) {
+func (c *connection) find() (*workplace, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.session != nil {
-		if p := c.session.project; p.Present() {
-			return c.session, p.Revive(context.Background())
+	if c.place != nil {
+		if p := c.place.project; p.Present() {
+			return c.place, p.Revive(context.Background())
 		}
-		c.session.project.Files.Close()
-		c.session = nil
+		c.place.project.Files.Close()
+		c.place = nil
 	}
 	var err error
 	for _, dir := range c.candidates() {
-		var p *project.Project
-		if p, err = project.Open(dir, workspace.Caller{Attendance: gitcmd.Unattended}); err == nil {
+		var p *source.Project
+		if p, err = source.Open(dir, layout.Caller{Attendance: git.Unattended}); err == nil {
 			p.Files.Watch()
-			c.session = &session{project: p}
+			c.place = &workplace{project: p}
 		}
 		if !isOutside(err) {
 			break
 		}
 	}
-	return c.session, err
+	return c.place, err
 }
 
 func (c *connection) candidates() []string {
@@ -96,7 +96,7 @@ func (c *connection) candidates() []string {
 func (c *connection) hasDir() bool { return c.dir != "" && !strings.HasPrefix(c.dir, "${") }
 
 func isOutside(err error) bool {
-	return errors.Is(err, workspace.ErrNoRepository) || errors.Is(err, workspace.ErrNotInitialized)
+	return errors.Is(err, layout.ErrNoRepository) || errors.Is(err, layout.ErrNotInitialized)
 }
 
 func clientOf(ctx context.Context) (name string, capabilities mcp.ClientCapabilities) {
@@ -112,7 +112,7 @@ func clientOf(ctx context.Context) (name string, capabilities mcp.ClientCapabili
 func (c *connection) close() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.session != nil {
-		c.session.project.Files.Close()
+	if c.place != nil {
+		c.place.project.Files.Close()
 	}
 }

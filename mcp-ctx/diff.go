@@ -3,9 +3,9 @@ package main
 import (
 	"context"
 
+	"gitctx/plumbing/ops/timeline"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/timeline"
 )
 
 type diffArguments struct {
@@ -21,7 +21,7 @@ type diffArguments struct {
 func diffTool() tool {
 	return newTool("ctx_diff", readOnly,
 		"Compare two versions of a page by field and section. Default: its latest change.",
-		func(ctx context.Context, s *session, args diffArguments) (string, error) {
+		func(ctx context.Context, s *workplace, args diffArguments) (string, error) {
 			comparison, err := timeline.Diff(ctx, s.project, timeline.Range{
 				Slug: args.Slug, Type: args.Type,
 				From: args.From, To: args.To, Local: args.Local, Blame: args.Blame, Section: args.Section,

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 
-	"gitctx/plumbing/authoring"
-	"gitctx/plumbing/merge"
+	"gitctx/plumbing/ops/edit"
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/page/merge"
 	"gitctx/plumbing/report"
 )
 
@@ -36,18 +36,18 @@ func editPageTool() tool {
 		editPage)
 }
 
-func editPage(ctx context.Context, s *session, args editPageArguments) (string, error) {
+func editPage(ctx context.Context, s *workplace, args editPageArguments) (string, error) {
 	if err := args.check(); err != nil {
 		return "", fmt.Errorf("ctx_edit_page: %w", err)
 	}
-	ref, err := authoring.FindKnown(s.project, string(args.Slug), string(args.Type))
+	ref, err := edit.FindKnown(s.project, string(args.Slug), string(args.Type))
 	if err != nil {
 		return "", err
 	}
 	switch args.Action {
 	case "":
 		if args.Resolve == "" {
-			return s.written(authoring.SetMetadata(ctx, s.project, &s.seen, ref, args.metadata()))
+			return s.written(edit.SetMetadata(ctx, s.project, &s.seen, ref, args.metadata()))
 		}
 		favor := merge.Mine
 		if args.Resolve == "theirs" {
@@ -59,13 +59,13 @@ func editPage(ctx context.Context, s *session, args editPageArguments) (string, 
 		s.own.Add(s.project, ref)
 		return fmt.Sprintf("Resolved %s with %s\n", ref.Path(), args.Resolve), nil
 	case "rename":
-		moved, err := authoring.MoveOwn(ctx, s.project, &s.own, ref, page.Ref{Type: ref.Type, Slug: args.NewSlug})
+		moved, err := edit.MoveOwn(ctx, s.project, &s.own, ref, page.Ref{Type: ref.Type, Slug: args.NewSlug})
 		if err != nil {
 			return "", err
 		}
 		return report.Moved(moved, report.FewRows), nil
 	case "delete":
-		removed, err := authoring.Remove(ctx, s.project, ref)
+		removed, err := edit.Remove(ctx, s.project, ref)
 		if err != nil {
 			return "", err
 		}
@@ -76,7 +76,7 @@ func editPage(ctx context.Context, s *session, args editPageArguments) (string, 
 		}
 		return text, nil
 	case "verify":
-		verified, err := authoring.Verify(ctx, s.project, ref, authoring.Repin{Code: *cmp.Or(args.Code, new([]string))})
+		verified, err := edit.Verify(ctx, s.project, ref, edit.Repin{Code: *cmp.Or(args.Code, new([]string))})
 		if err != nil {
 			return "", err
 		}
@@ -85,8 +85,8 @@ func editPage(ctx context.Context, s *session, args editPageArguments) (string, 
 		}
 		return report.Verified(verified), nil
 	}
-	edit := authoring.SectionEdit{Action: authoring.SectionAction(args.Action), Heading: args.Section, Text: args.Text}
-	return s.written(authoring.EditSection(ctx, s.project, &s.seen, ref, edit))
+	change := edit.SectionEdit{Action: edit.SectionAction(args.Action), Heading: args.Section, Text: args.Text}
+	return s.written(edit.EditSection(ctx, s.project, &s.seen, ref, change))
 }
 
 // check refuses an argument that the action lacks, or would ignore.
@@ -96,7 +96,7 @@ func (args editPageArguments) check() error {
 	if args.Action == "verify" {
 		metadata.Code = nil
 	}
-	setsKeys := metadata != authoring.Metadata{}
+	setsKeys := metadata != edit.Metadata{}
 	switch {
 	case args.Action != "" && args.Resolve != "" || (args.Action+args.Resolve == "") != setsKeys:
 		return errors.New("give either action (replace, append, drop, rename, delete, verify), resolve (mine, theirs) or metadata to set")
@@ -110,8 +110,8 @@ func (args editPageArguments) check() error {
 	return nil
 }
 
-func (args editPageArguments) metadata() authoring.Metadata {
-	return authoring.Metadata{
+func (args editPageArguments) metadata() edit.Metadata {
+	return edit.Metadata{
 		Summary: args.Summary, Tags: args.Tags, Related: args.Related, Sources: args.Sources, Code: args.Code, Supersedes: args.Supersedes,
 	}
 }

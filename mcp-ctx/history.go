@@ -5,9 +5,9 @@ import (
 	"context"
 	"fmt"
 
+	"gitctx/plumbing/ops/timeline"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/timeline"
 )
 
 type storyArguments struct {
@@ -29,8 +29,8 @@ func evolutionTool() tool {
 		tellStory(timeline.Diffs))
 }
 
-func tellStory(detail timeline.Detail) func(context.Context, *session, storyArguments) (string, error) {
-	return func(ctx context.Context, s *session, args storyArguments) (string, error) {
+func tellStory(detail timeline.Detail) func(context.Context, *workplace, storyArguments) (string, error) {
+	return func(ctx context.Context, s *workplace, args storyArguments) (string, error) {
 		story, err := timeline.History(ctx, s.project, timeline.Query{
 			Slug: args.Slug, Type: args.Type,
 			Detail: detail, Skip: args.Skip, Limit: cmp.Or(args.Limit, 20), Budget: report.StoryBudget,

@@ -13,8 +13,8 @@ import (
 
 	"github.com/mark3labs/mcp-go/server"
 
-	"gitctx/plumbing/buildinfo"
-	"gitctx/plumbing/fault"
+	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/version"
 )
 
 func main() { os.Exit(run()) }
@@ -29,7 +29,7 @@ func run() int {
 		flag.Usage()
 		return int(fault.Usage)
 	case *showVersion:
-		fmt.Println("mcp-ctx", buildinfo.Version())
+		fmt.Println("mcp-ctx", version.Name())
 		return 0
 	}
 

@@ -3,8 +3,8 @@ package main
 import (
 	"context"
 
+	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/teamsync"
 )
 
 type pullArguments struct {
@@ -14,7 +14,7 @@ type pullArguments struct {
 func pullTool() tool {
 	return newTool("ctx_pull", writes|idempotent|networked,
 		"Fetch the team's newest pages. Call it when a session starts. Local edits are kept and merged.",
-		func(ctx context.Context, s *session, args pullArguments) (string, error) {
+		func(ctx context.Context, s *workplace, args pullArguments) (string, error) {
 			pulled, err := teamsync.Pull(ctx, s.project, args.Full)
 			if pulled == nil {
 				return "", err

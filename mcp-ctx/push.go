@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 
-	"gitctx/plumbing/distill"
-	"gitctx/plumbing/fault"
+	"gitctx/plumbing/ops/handshake"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/sys/fault"
 )
 
 type pushArguments struct {
@@ -30,11 +30,11 @@ func pushTool() tool {
 			"or MERGE_REQUIRED: follow the steps given, then call again.", push)
 }
 
-func push(ctx context.Context, s *session, args pushArguments) (string, error) {
+func push(ctx context.Context, s *workplace, args pushArguments) (string, error) {
 	if args.Feature != "" && args.Tag != "" && args.Feature != args.Tag {
 		return "", fault.New(fault.Usage, "give only one", "ctx_push: feature and tag are the same filter, but differ")
 	}
-	request := distill.Request{
+	request := handshake.Request{
 		Slugs: args.Slugs, Tag: cmp.Or(args.Feature, args.Tag), Type: args.Type, Message: args.Message, DryRun: args.DryRun, Own: &s.own,
 		Session:    agentSession(args.SessionID),
 		Skip:       args.NoDistill,
@@ -43,7 +43,7 @@ func push(ctx context.Context, s *session, args pushArguments) (string, error) {
 		SourceBody: args.SourceBody,
 		Seen:       &s.seen,
 	}
-	outcome, err := distill.Push(ctx, s.project, request)
+	outcome, err := handshake.Push(ctx, s.project, request)
 	if err != nil {
 		// The source page may have been refused, which comes with its current text.
 		return s.written(nil, err)

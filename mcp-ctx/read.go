@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
-	"gitctx/plumbing/fault"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/reading"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/sys/fault"
 )
 
 type readArguments struct {
@@ -22,9 +22,9 @@ func readTool() tool {
 		"Read a team page, or one section, with its backlinks. With no slug: the index of the most useful pages.", read)
 }
 
-func read(ctx context.Context, s *session, args readArguments) (string, error) {
+func read(ctx context.Context, s *workplace, args readArguments) (string, error) {
 	if args == (readArguments{}) {
-		overview, err := reading.Index(ctx, s.project, time.Time{})
+		overview, err := library.Index(ctx, s.project, time.Time{})
 		if err != nil {
 			return "", err
 		}
@@ -33,7 +33,7 @@ func read(ctx context.Context, s *session, args readArguments) (string, error) {
 	if args.Slug == "" {
 		return "", fault.New(fault.Usage, "list the pages of a type with ctx_search", "ctx_read: type, section and offset need a slug")
 	}
-	r, err := reading.Read(ctx, s.project, reading.Request{Slug: args.Slug, Type: args.Type, Section: args.Section})
+	r, err := library.Read(ctx, s.project, library.Request{Slug: args.Slug, Type: args.Type, Section: args.Section})
 	if err != nil {
 		return "", err
 	}

@@ -9,10 +9,10 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"gitctx/plumbing/fault"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/project"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/sys/fault"
 )
 
 const (
@@ -27,7 +27,7 @@ func (c *connection) offerResources() {
 	c.server.AddResource(mcp.NewResource("ctx://index", "index", mcp.WithMIMEType(markdownType),
 		mcp.WithResourceDescription("The team's most useful pages, with summaries. Read this first."),
 		mcp.WithAnnotations([]mcp.Role{mcp.RoleAssistant}, 1.0, "")),
-		c.resourceHandler(markdownType, func(ctx context.Context, s *session, _ *url.URL) (string, error) {
+		c.resourceHandler(markdownType, func(ctx context.Context, s *workplace, _ *url.URL) (string, error) {
 			return read(ctx, s, readArguments{})
 		}))
 	c.server.AddResource(mcp.NewResource("ctx://tags", "tags", mcp.WithMIMEType(markdownType),
@@ -49,11 +49,11 @@ func (c *connection) offerResources() {
 	}
 }
 
-type resource func(context.Context, *session, *url.URL) (string, error)
+type resource func(context.Context, *workplace, *url.URL) (string, error)
 
 func (c *connection) resourceHandler(mimeType string, read resource) func(context.Context, mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
 	return func(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
-		text, err := c.serve(ctx, func(ctx context.Context, s *session) (string, error) {
+		text, err := c.serve(ctx, func(ctx context.Context, s *workplace) (string, error) {
 			uri, err := url.Parse(request.Params.URI)
 			if err != nil {
 				return "", badURI(err)
@@ -80,7 +80,7 @@ func (e resourceError) JSONRPCError() mcp.JSONRPCError {
 }
 
 func errorCode(ctx context.Context, err error) int {
-	missing := errors.Is(err, project.ErrNoPage)
+	missing := errors.Is(err, source.ErrNoPage)
 	switch {
 	case missing && !server.IsModernRequest(ctx):
 		return mcp.RESOURCE_NOT_FOUND
@@ -92,7 +92,7 @@ func errorCode(ctx context.Context, err error) int {
 
 func badURI(cause error) error { return fault.New(fault.Usage, "", "%w", cause) }
 
-func tagsResource(ctx context.Context, s *session, _ *url.URL) (string, error) {
+func tagsResource(ctx context.Context, s *workplace, _ *url.URL) (string, error) {
 	tags, err := s.project.Catalog.Tags(ctx)
 	if err != nil {
 		return "", err
@@ -100,10 +100,10 @@ func tagsResource(ctx context.Context, s *session, _ *url.URL) (string, error) {
 	return report.Tags(tags), nil
 }
 
-func wikiResource(ctx context.Context, s *session, uri *url.URL) (string, error) {
+func wikiResource(ctx context.Context, s *workplace, uri *url.URL) (string, error) {
 	slug, typeName := strings.TrimPrefix(uri.Path, "/"), uri.Query().Get("type")
-	ref, err := project.Choose(slug, typeName, func(ref page.Ref) bool { return ref.Type != page.Source && s.project.HasFile(ref) })
-	if errors.Is(err, project.ErrNoPage) {
+	ref, err := source.Choose(slug, typeName, func(ref page.Ref) bool { return ref.Type != page.Source && s.project.HasFile(ref) })
+	if errors.Is(err, source.ErrNoPage) {
 		ref, err = s.project.Find(slug, typeName)
 	}
 	if err != nil {
@@ -112,7 +112,7 @@ func wikiResource(ctx context.Context, s *session, uri *url.URL) (string, error)
 	return read(ctx, s, readArguments{Slug: ref.Slug, Type: ref.Type})
 }
 
-func rawResource(ctx context.Context, s *session, uri *url.URL) (string, error) {
+func rawResource(ctx context.Context, s *workplace, uri *url.URL) (string, error) {
 	slug, err := page.ParseSlug(strings.TrimPrefix(uri.Path, "/"))
 	if err != nil {
 		return "", badURI(err)

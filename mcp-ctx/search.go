@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 
-	"gitctx/plumbing/catalog"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/reading"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/source/catalog"
 )
 
 type searchArguments struct {
@@ -23,14 +23,14 @@ const maxHits = 200
 func searchTool() tool {
 	return newTool("ctx_search", readOnly,
 		"Search the team's pages. Hits give summary, best section and snippet. With only type or tag: the latest such pages.",
-		func(ctx context.Context, s *session, args searchArguments) (string, error) {
+		func(ctx context.Context, s *workplace, args searchArguments) (string, error) {
 			query := catalog.Query{Type: args.Type, Tag: args.Tag, Limit: min(args.Limit, maxHits)}
 			if args.Query != nil {
 				query.Text = *args.Query
 			} else if query.Filter == (catalog.Filter{}) {
 				return "", errors.New("ctx_search: query is required, unless type or tag is given")
 			}
-			hits, err := reading.Search(ctx, s.project, query)
+			hits, err := library.Search(ctx, s.project, query)
 			if err != nil {
 				return "", err
 			}

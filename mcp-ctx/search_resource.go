@@ -12,18 +12,18 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"gitctx/plumbing/catalog"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/reading"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/source/catalog"
 )
 
-func searchResource(ctx context.Context, s *session, uri *url.URL) (string, error) {
+func searchResource(ctx context.Context, s *workplace, uri *url.URL) (string, error) {
 	query, err := parseSearch(uri)
 	if err != nil {
 		return "", badURI(err)
 	}
-	hits, err := reading.Search(ctx, s.project, query)
+	hits, err := library.Search(ctx, s.project, query)
 	if err != nil {
 		return "", err
 	}

@@ -9,10 +9,10 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"gitctx/plumbing/fault"
-	"gitctx/plumbing/frame"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/text/frame"
 )
 
 // callLimit is under the 60 seconds after which Codex gives up on a call.
@@ -21,14 +21,14 @@ const callLimit = 50 * time.Second
 // serve runs one call of a tool or one read of a resource. It is the only way
 // for text, a result's or an error's, to reach the model: the error
 // comes back only to be classified.
-func (c *connection) serve(ctx context.Context, run func(context.Context, *session) (string, error)) (text string, err error) {
+func (c *connection) serve(ctx context.Context, run func(context.Context, *workplace) (string, error)) (text string, err error) {
 	ctx, release := c.input.outlive(ctx)
 	defer release()
 	ctx, cancel := context.WithTimeoutCause(ctx, callLimit,
 		fault.New(fault.Failed, "run the same `git ctx` command in a terminal, where it has no time limit", "stopped after %s", callLimit))
 	defer cancel()
 	client, _ := clientOf(ctx)
-	ctx = workspace.WithClient(ctx, cmp.Or(client, "mcp"))
+	ctx = layout.WithClient(ctx, cmp.Or(client, "mcp"))
 
 	s, err := c.find()
 	if err == nil {
@@ -51,7 +51,7 @@ func (c *connection) toolHandler(t tool) server.ToolHandlerFunc {
 		if question := c.rootsQuestion(ctx, request.Params.InputResponses); question != nil {
 			return question.ToolResult(), nil
 		}
-		text, err := c.serve(ctx, func(ctx context.Context, s *session) (string, error) {
+		text, err := c.serve(ctx, func(ctx context.Context, s *workplace) (string, error) {
 			text, err := t.run(ctx, s, request)
 			return text + frame.Plain(s.project.TakeNotices()), err
 		})

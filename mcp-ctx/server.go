@@ -6,7 +6,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
-	"gitctx/plumbing/buildinfo"
+	"gitctx/plumbing/sys/version"
 )
 
 // tools lists every tool.
@@ -62,7 +62,7 @@ func newConnection(dir string, in *input) *connection {
 	hooks.AddAfterDiscover(func(ctx context.Context, _ any, _ *mcp.DiscoverRequest, result *mcp.DiscoverResult) {
 		result.Instructions = c.instructions(ctx)
 	})
-	c.server = server.NewMCPServer("ctx", buildinfo.Version(),
+	c.server = server.NewMCPServer("ctx", version.Name(),
 		server.WithHooks(hooks), server.WithToolCapabilities(false), server.WithResourceCapabilities(false, false))
 	return c
 }

@@ -3,8 +3,8 @@ package main
 import (
 	"context"
 
+	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/teamsync"
 )
 
 type statusArguments struct {
@@ -14,7 +14,7 @@ type statusArguments struct {
 func statusTool() tool {
 	return newTool("ctx_status", readOnly|networked,
 		"Show which pages are unpushed, changed on the server or in conflict.",
-		func(ctx context.Context, s *session, args statusArguments) (string, error) {
+		func(ctx context.Context, s *workplace, args statusArguments) (string, error) {
 			state, err := teamsync.Status(ctx, s.project, !args.NoDrift)
 			if err != nil {
 				return "", err

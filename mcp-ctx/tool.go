@@ -22,17 +22,17 @@ const (
 
 type tool struct {
 	definition mcp.Tool
-	run        func(context.Context, *session, mcp.CallToolRequest) (string, error)
+	run        func(context.Context, *workplace, mcp.CallToolRequest) (string, error)
 }
 
 // newTool defines a tool from its argument struct; see [parameter]. The text
 // that run returns, and any error, reach the model through [connection.serve].
-func newTool[A any](name string, does effect, description string, run func(context.Context, *session, A) (string, error)) tool {
+func newTool[A any](name string, does effect, description string, run func(context.Context, *workplace, A) (string, error)) tool {
 	params := parametersOf[A]()
 	inputSchema, _ := json.Marshal(params.schema())
 	definition := mcp.NewToolWithRawSchema(name, description, inputSchema)
 	definition.Annotations = does.annotations()
-	return tool{definition, func(ctx context.Context, s *session, request mcp.CallToolRequest) (string, error) {
+	return tool{definition, func(ctx context.Context, s *workplace, request mcp.CallToolRequest) (string, error) {
 		var sent map[string]json.RawMessage
 		if err := request.BindArguments(&sent); err != nil {
 			return "", fmt.Errorf("%s: the arguments must be an object", name)

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"gitctx/plumbing/anchor"
-	"gitctx/plumbing/codelink"
+	"gitctx/plumbing/host/anchor"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/report"
 )
 
@@ -18,12 +18,12 @@ func whyTool() tool {
 	return newTool("ctx_why", readOnly,
 		"Why is this code the way it is? Gives the team's pages about a file, closest first, each with its conclusion "+
 			"and the alternatives that were rejected. Call it before you change unfamiliar code.",
-		func(ctx context.Context, s *session, args whyArguments) (string, error) {
+		func(ctx context.Context, s *workplace, args whyArguments) (string, error) {
 			ref := anchor.Relative(s.project.Root, s.project.Root, args.Path)
 			if args.Line > 0 {
 				ref = fmt.Sprintf("%s:%d", ref, args.Line)
 			}
-			answers, err := codelink.Why(ctx, s.project, ref, codelink.DefaultAnswers)
+			answers, err := library.Why(ctx, s.project, ref, library.DefaultAnswers)
 			if err != nil {
 				return "", err
 			}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"gitctx/plumbing/authoring"
+	"gitctx/plumbing/ops/edit"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
 )
@@ -31,8 +31,8 @@ func writePageTool() tool {
 			"source (how a session reached its decision). Every time, give a reasoning_summary that states the conclusion, "+
 			"and a '## Agent Reasoning' section on what you weighed and rejected. "+
 			"The body is replaced whole, so read an existing page first. Omitted metadata is kept; an empty value clears it.",
-		func(ctx context.Context, s *session, args writePageArguments) (string, error) {
-			return s.written(authoring.Write(ctx, s.project, &s.seen, authoring.WriteRequest{
+		func(ctx context.Context, s *workplace, args writePageArguments) (string, error) {
+			return s.written(edit.Write(ctx, s.project, &s.seen, edit.WriteRequest{
 				Slug: string(args.Slug), Type: string(args.Type), Body: args.Body,
 				Summary: args.Summary, Tags: args.Tags, Related: args.Related, Sources: args.Sources, Code: args.Code, Supersedes: args.Supersedes,
 				Author: args.Author, Agent: args.Agent, Replace: args.Replace,
@@ -42,12 +42,12 @@ func writePageTool() tool {
 
 // written reports a write. One that the guard refused comes with the text that
 // the model had not seen.
-func (s *session) written(result *authoring.Written, err error) (string, error) {
+func (s *workplace) written(result *edit.Written, err error) (string, error) {
 	if err == nil {
 		s.own.Add(s.project, result.Ref)
 		return report.Written(result), nil
 	}
-	guard, refused := errors.AsType[*authoring.GuardError](err)
+	guard, refused := errors.AsType[*edit.GuardError](err)
 	if !refused {
 		return "", err
 	}

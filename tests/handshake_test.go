@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"gitctx/plumbing/secrets/secretstest"
+	"gitctx/plumbing/text/secrets/secretstest"
 	"gitctx/tests/testkit"
 )
 

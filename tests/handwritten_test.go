@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"gitctx/plumbing/secrets/secretstest"
+	"gitctx/plumbing/text/secrets/secretstest"
 	"gitctx/tests/testkit"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"gitctx/plumbing/importer"
-	"gitctx/plumbing/secrets/secretstest"
+	"gitctx/plumbing/ops/importer"
+	"gitctx/plumbing/text/secrets/secretstest"
 	"gitctx/tests/testkit"
 )
 

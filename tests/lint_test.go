@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"gitctx/plumbing/lint"
+	"gitctx/plumbing/ops/lint"
 	"gitctx/tests/testkit"
 )
 

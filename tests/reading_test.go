@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"gitctx/plumbing/frame"
+	"gitctx/plumbing/text/frame"
 	"gitctx/tests/testkit"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"gitctx/plumbing/secrets/secretstest"
+	"gitctx/plumbing/text/secrets/secretstest"
 	"gitctx/tests/testkit"
 )
 

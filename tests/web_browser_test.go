@@ -16,7 +16,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"gitctx/plumbing/activity"
+	"gitctx/plumbing/ops/activity"
 	"gitctx/tests/testkit"
 )
 

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"time"
 
-	"gitctx/plumbing/activity"
+	"gitctx/plumbing/ops/activity"
 	"gitctx/plumbing/page"
 )
 

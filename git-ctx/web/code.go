@@ -4,8 +4,7 @@ import (
 	"net/http"
 	"strings"
 
-	"gitctx/plumbing/browse"
-	"gitctx/plumbing/codelink"
+	"gitctx/plumbing/ops/library"
 )
 
 const partsShown = 200
@@ -14,9 +13,9 @@ type codeData struct {
 	Place     string
 	Crumbs    []crumb
 	Parts     []bar
-	Bare      []browse.Part // the parts that no page is anchored to
+	Bare      []library.Part // the parts that no page is anchored to
 	MoreParts int
-	Pages     []codelink.Page
+	Pages     []library.Page
 	Stale     int
 	Pager     pager
 }
@@ -25,13 +24,13 @@ type crumb struct{ Name, Path string }
 
 // bar is a part with the lengths of its bars, in hundredths of the longest.
 type bar struct {
-	browse.Part
+	library.Part
 	FreshLength, StaleLength float64
 }
 
 func (s *server) code(r *http.Request) (view, error) {
 	d := codeData{Place: strings.Trim(r.URL.Query().Get("path"), "/")}
-	m, err := browse.MapCode(r.Context(), s.Workspace, s.Catalog, d.Place)
+	m, err := library.MapCode(r.Context(), s.Workspace, s.Catalog, d.Place)
 	if err != nil {
 		return view{}, err
 	}

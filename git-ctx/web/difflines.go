@@ -3,29 +3,28 @@ package web
 import (
 	"strings"
 
-	"gitctx/plumbing/linediff"
-	"gitctx/plumbing/pagediff"
+	"gitctx/plumbing/page/diff"
 )
 
 // diffLine is a line of a diff, with the words marked in which it differs from the
 // line that it replaces: in prose, a line is often a whole paragraph.
 type diffLine struct {
-	Op     pagediff.Op
+	Op     diff.Op
 	Pieces []piece
 }
 
-func diffLines(lines []pagediff.Line) []diffLine {
+func diffLines(lines []diff.Line) []diffLine {
 	shown := make([]diffLine, len(lines))
 	var deleted []int // lines that wait for their replacement
 	for i, line := range lines {
 		shown[i] = diffLine{line.Op, []piece{{Text: line.Text}}}
 		switch {
-		case line.Op == pagediff.Delete:
+		case line.Op == diff.Delete:
 			deleted = append(deleted, i)
-		case line.Op == pagediff.Insert && len(deleted) > 0:
+		case line.Op == diff.Insert && len(deleted) > 0:
 			old := deleted[0]
 			deleted = deleted[1:]
-			if linediff.Reworded(lines[old].Text, line.Text) {
+			if diff.Reworded(lines[old].Text, line.Text) {
 				shown[old].Pieces, shown[i].Pieces = markChangedWords(lines[old].Text, line.Text)
 			}
 		default:
@@ -38,7 +37,7 @@ func diffLines(lines []pagediff.Line) []diffLine {
 func markChangedWords(before, after string) (was, is []piece) {
 	words := strings.SplitAfter(before, " ")
 	done := 0
-	for _, edit := range linediff.Edits(words, strings.SplitAfter(after, " ")) {
+	for _, edit := range diff.Edits(words, strings.SplitAfter(after, " ")) {
 		kept := piece{Text: strings.Join(words[done:edit.Start], "")}
 		was = append(was, kept, piece{strings.Join(words[edit.Start:edit.End], ""), true})
 		is = append(is, kept, piece{strings.Join(edit.Lines, ""), true})

@@ -3,7 +3,7 @@ package web
 import (
 	"net/http"
 
-	"gitctx/plumbing/timeline"
+	"gitctx/plumbing/ops/timeline"
 )
 
 const (

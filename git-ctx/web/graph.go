@@ -5,9 +5,9 @@ import (
 	"net/http"
 	"slices"
 
-	"gitctx/plumbing/browse"
-	"gitctx/plumbing/catalog"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/source/catalog"
 )
 
 // More dots than these tell a reader nothing, and any page is one click from being the centre.
@@ -28,7 +28,7 @@ type graphData struct {
 }
 
 type dot struct {
-	browse.Node
+	library.Node
 	point
 	Radius, LabelY float64
 }
@@ -56,7 +56,7 @@ func (s *server) graph(r *http.Request) (view, error) {
 		}
 		links = slices.DeleteFunc(links, func(l catalog.Link) bool { return !has[l.From] && !has[l.To] })
 	}
-	d := draw(browse.Hubs(links, hubsDrawn))
+	d := draw(library.Hubs(links, hubsDrawn))
 	tags, err := s.Catalog.Tags(r.Context())
 	d.Tag, d.Tags = tag, tags[:min(len(tags), tagsOffered)]
 	return view{template: "graph", Title: "Graph", Section: "graph", Data: d}, err
@@ -68,12 +68,12 @@ func (s *server) pageGraph(r *http.Request) (view, error) {
 		return view{}, err
 	}
 	links, err := s.Catalog.Links(r.Context())
-	d := draw(browse.Around(links, ref, neighboursDrawn))
+	d := draw(library.Around(links, ref, neighboursDrawn))
 	d.Masthead = &masthead{ref, "graph"}
 	return view{template: "graph", Title: "Links of " + string(ref.Slug), Section: "graph", Data: d}, err
 }
 
-func draw(g browse.Graph) graphData {
+func draw(g library.Graph) graphData {
 	d := graphData{Types: page.Types[:], Width: canvasWidth, Height: canvasHeight, Total: g.Total}
 	at := layOut(len(g.Nodes), g.Edges)
 	mostLinks := 10 // so that a small graph has no large dots

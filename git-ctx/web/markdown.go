@@ -19,7 +19,7 @@ import (
 	"github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
 
-	"gitctx/plumbing/markdown"
+	"gitctx/plumbing/text/markdown"
 )
 
 // prose is a page's body as HTML.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"gitctx/plumbing/markdown"
+	"gitctx/plumbing/text/markdown"
 )
 
 func knownPage(link markdown.Link) string {

@@ -5,13 +5,12 @@ import (
 	"net/http"
 	"slices"
 
-	"gitctx/plumbing/anchor"
-	"gitctx/plumbing/browse"
-	"gitctx/plumbing/catalog"
-	"gitctx/plumbing/markdown"
+	"gitctx/plumbing/host/anchor"
+	"gitctx/plumbing/ops/library"
+	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/reading"
-	"gitctx/plumbing/teamsync"
+	"gitctx/plumbing/source/catalog"
+	"gitctx/plumbing/text/markdown"
 )
 
 const (
@@ -32,20 +31,20 @@ type mention struct {
 	Pages []catalog.Entry
 }
 
-// source is one step of a page's reasoning trail. Without an Entry, no page has the slug.
-type source struct {
+// trailStep is one step of a page's reasoning trail. Without an Entry, no page has the slug.
+type trailStep struct {
 	Slug  string
 	Entry *catalog.Entry
 	Prose prose
 }
 
 type pageData struct {
-	*reading.Reading
+	*library.Reading
 	Masthead            masthead
 	ByAgent             bool
 	Prose               prose
 	Stale               []anchor.Verdict
-	Trail               []source
+	Trail               []trailStep
 	Related, Supersedes []mention
 	MoreBacklinks       int
 }
@@ -64,12 +63,12 @@ func (s *server) page(r *http.Request) (view, error) {
 	if err != nil {
 		return view{}, err
 	}
-	read, err := reading.Read(ctx, s.Project, reading.Request{Slug: ref.Slug, Type: ref.Type})
+	read, err := library.Read(ctx, s.Project, library.Request{Slug: ref.Slug, Type: ref.Type})
 	if err != nil {
 		return view{}, err
 	}
 	d := pageData{Reading: read, Masthead: masthead{ref, "page"}, ByAgent: read.Page.Agent != "" && read.Page.Agent != teamsync.HumanAgent}
-	library, err := browse.Open(ctx, s.Catalog)
+	library, err := library.Open(ctx, s.Catalog)
 	if err != nil {
 		return view{}, err
 	}
@@ -87,7 +86,7 @@ func (s *server) page(r *http.Request) (view, error) {
 	return view{template: "page", Title: string(ref.Slug), Section: "pages", Data: d}, nil
 }
 
-func (s *server) proseOf(p *page.Page, idPrefix string, library *browse.Library) (prose, error) {
+func (s *server) proseOf(p *page.Page, idPrefix string, library *library.Library) (prose, error) {
 	return renderProse(p.Body, idPrefix, func(link markdown.Link) string {
 		if to, ok := library.Follow(p.Ref, link); ok {
 			return s.pageURL(to.Ref)
@@ -96,10 +95,10 @@ func (s *server) proseOf(p *page.Page, idPrefix string, library *browse.Library)
 	})
 }
 
-func (s *server) trailOf(p *page.Page, library *browse.Library) ([]source, error) {
-	var trail []source
+func (s *server) trailOf(p *page.Page, library *library.Library) ([]trailStep, error) {
+	var trail []trailStep
 	for i, m := range mentions(p.Sources, library) {
-		step := source{Slug: m.Slug}
+		step := trailStep{Slug: m.Slug}
 		for _, entry := range m.Pages {
 			if entry.Ref != p.Ref && (step.Entry == nil || entry.Type == page.Source) {
 				step.Entry = &entry
@@ -119,7 +118,7 @@ func (s *server) trailOf(p *page.Page, library *browse.Library) ([]source, error
 	return trail, nil
 }
 
-func mentions(slugs []string, library *browse.Library) []mention {
+func mentions(slugs []string, library *library.Library) []mention {
 	var all []mention
 	for _, slug := range slugs {
 		all = append(all, mention{slug, library.Named(slug)})

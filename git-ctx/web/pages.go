@@ -5,11 +5,10 @@ import (
 	"net/http"
 	"slices"
 
-	"gitctx/plumbing/anchor"
-	"gitctx/plumbing/catalog"
-	"gitctx/plumbing/codelink"
+	"gitctx/plumbing/host/anchor"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/sorting"
+	"gitctx/plumbing/source/catalog"
 )
 
 const (
@@ -24,7 +23,7 @@ type row struct {
 }
 
 func (s *server) rows(ctx context.Context, entries []catalog.Entry) []row {
-	stale := codelink.Marks(ctx, s.Workspace, entries)
+	stale := library.Marks(ctx, s.Workspace, entries)
 	rows := make([]row, len(entries))
 	for i, entry := range entries {
 		rows[i] = row{entry, stale[entry.Ref]}
@@ -61,7 +60,7 @@ func (s *server) pages(r *http.Request) (view, error) {
 		}
 		entries = slices.DeleteFunc(entries, func(e catalog.Entry) bool { return e.Type != d.Filter.Type })
 	}
-	slices.SortStableFunc(entries, func(a, b catalog.Entry) int { return sorting.NewestFirst(a.Updated, b.Updated) })
+	slices.SortStableFunc(entries, func(a, b catalog.Entry) int { return library.NewestFirst(a.Updated, b.Updated) })
 	entries, d.Pager = screenOf(r.URL, rowsPerScreen, entries)
 	d.Rows = s.rows(ctx, entries)
 

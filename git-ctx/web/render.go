@@ -12,12 +12,12 @@ import (
 	"strings"
 	"time"
 
-	"gitctx/plumbing/catalog"
-	"gitctx/plumbing/fault"
-	"gitctx/plumbing/hidden"
-	"gitctx/plumbing/markdown"
-	"gitctx/plumbing/project"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/source/catalog"
+	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/text/invisible"
+	"gitctx/plumbing/text/markdown"
 )
 
 // view is one screen: what the frame shows, and the data of its own template.
@@ -93,13 +93,13 @@ func (s *server) handle(build func(*http.Request) (view, error)) http.Handler {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
 		w.WriteHeader(status)
 		// Pages arrive clean, but file names and the like do not. A failed write means that the browser left.
-		_, _ = w.Write(hidden.RemoveBytes(html.Bytes()))
+		_, _ = w.Write(invisible.RemoveBytes(html.Bytes()))
 	})
 }
 
 func statusOf(err error) int {
 	switch {
-	case errors.Is(err, errNoView), errors.Is(err, project.ErrNoPage):
+	case errors.Is(err, errNoView), errors.Is(err, source.ErrNoPage):
 		return http.StatusNotFound
 	case fault.KindOf(err) == fault.Usage:
 		return http.StatusBadRequest

@@ -7,15 +7,15 @@ import (
 	"strings"
 	"unicode"
 
-	"gitctx/plumbing/catalog"
-	"gitctx/plumbing/markdown"
-	"gitctx/plumbing/reading"
+	"gitctx/plumbing/ops/library"
+	"gitctx/plumbing/source/catalog"
+	"gitctx/plumbing/text/markdown"
 )
 
 const hitsShown = 30
 
 type hit struct {
-	reading.Hit
+	library.Hit
 	Pieces []piece // of the snippet
 }
 
@@ -35,7 +35,7 @@ func (s *server) search(r *http.Request) (view, error) {
 	if strings.TrimSpace(text) == "" {
 		return s.pages(r)
 	}
-	found, err := reading.Search(r.Context(), s.Project, catalog.Query{Text: text, Limit: hitsShown + 1, Unfinished: !strings.HasSuffix(text, " ")})
+	found, err := library.Search(r.Context(), s.Project, catalog.Query{Text: text, Limit: hitsShown + 1, Unfinished: !strings.HasSuffix(text, " ")})
 	if err != nil {
 		return view{}, err
 	}

@@ -15,22 +15,22 @@ import (
 	"sync"
 	"time"
 
-	"gitctx/plumbing/fault"
-	"gitctx/plumbing/project"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/sys/fault"
 )
 
 //go:embed assets templates
 var files embed.FS
 
 type server struct {
-	*project.Project
+	*source.Project
 	urls
 	templates    templates
 	activityRead chan struct{}
 }
 
 // Serve answers on 127.0.0.1 until ctx ends, and tells ready its address. Port 0 is any free one.
-func Serve(ctx context.Context, p *project.Project, port uint16, ready func(address string)) error {
+func Serve(ctx context.Context, p *source.Project, port uint16, ready func(address string)) error {
 	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port))
 	if err != nil {
 		return fault.New(fault.Failed, "run `git ctx web` without --port to take any free one", "%w", err)

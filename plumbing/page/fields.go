@@ -6,7 +6,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"gitctx/plumbing/hidden"
+	"gitctx/plumbing/text/invisible"
 )
 
 type shape int
@@ -95,7 +95,7 @@ func (e entry) scalars() ([]string, *ParseError) {
 
 func (e entry) text() (string, *ParseError) {
 	texts, err := e.scalars()
-	return hidden.OneLine(strings.Join(texts, ", ")), err
+	return invisible.OneLine(strings.Join(texts, ", ")), err
 }
 
 // names reads a list, which may be typed as "a, b" or "[[a]] [[b]]".

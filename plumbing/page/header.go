@@ -7,7 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"gitctx/plumbing/hidden"
+	"gitctx/plumbing/text/invisible"
 )
 
 // entry is one key of the frontmatter. Either part may be missing.
@@ -56,7 +56,7 @@ func readHeader(header string) ([]entry, *ParseError) {
 			x.comments = append(x.comments, comments[0].text)
 		}
 		name, value := x.expand(pairs[i], 0), x.expand(pairs[i+1], 0)
-		key := hidden.OneLine(name.Value)
+		key := invisible.OneLine(name.Value)
 		switch {
 		case x.exhausted():
 			return nil, errorAt(line, "the frontmatter is too large or too deep once its aliases are expanded")

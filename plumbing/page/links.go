@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"gitctx/plumbing/markdown"
+	"gitctx/plumbing/text/markdown"
 )
 
 // LinkedSlug is the slug, of any type and in any case, that a [[wiki link]]

@@ -11,8 +11,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"gitctx/plumbing/hidden"
-	"gitctx/plumbing/markdown"
+	"gitctx/plumbing/text/invisible"
+	"gitctx/plumbing/text/markdown"
 )
 
 // Schema names the format that this version reads and writes.
@@ -81,7 +81,7 @@ func (p *Page) Fill(from *Page) {
 
 // Abstract is one line on the page: its summary, else its first sentence.
 func (p *Page) Abstract() string {
-	if summary := hidden.OneLine(markdown.StripComments(p.Summary)); summary != "" {
+	if summary := invisible.OneLine(markdown.StripComments(p.Summary)); summary != "" {
 		return summary
 	}
 	return markdown.FirstSentence(p.Body)
@@ -127,11 +127,11 @@ func Same(ref Ref, local, base []byte) bool {
 
 // AsPulled is the file for a server's version: its bytes, less hidden characters.
 // One in another encoding stays as it is, and is cleaned when it is parsed.
-func AsPulled(data []byte) []byte { return hidden.RemoveBytes(data) }
+func AsPulled(data []byte) []byte { return invisible.RemoveBytes(data) }
 
 // CleanText gives text as a page stores it: LF line ends, no hidden characters.
 func CleanText(text string) string {
-	return strings.ReplaceAll(hidden.Remove(text), "\r\n", "\n")
+	return strings.ReplaceAll(invisible.Remove(text), "\r\n", "\n")
 }
 
 // NormalizeTags gives tags in lower case, without "#" and without repeats.
@@ -139,7 +139,7 @@ func CleanText(text string) string {
 func NormalizeTags(tags []string) []string {
 	var split []string
 	for _, tag := range tags {
-		tag = strings.ReplaceAll(hidden.OneLine(strings.ToLower(tag)), " #", ",")
+		tag = strings.ReplaceAll(invisible.OneLine(strings.ToLower(tag)), " #", ",")
 		for part := range strings.SplitSeq(tag, ",") {
 			split = append(split, strings.TrimLeft(part, "# "))
 		}
@@ -165,7 +165,7 @@ func cleanList(items []string) []string {
 	var clean []string
 	seen := make(map[string]bool, len(items))
 	for _, item := range items {
-		if item = hidden.OneLine(item); item != "" && !seen[item] {
+		if item = invisible.OneLine(item); item != "" && !seen[item] {
 			seen[item] = true
 			clean = append(clean, item)
 		}

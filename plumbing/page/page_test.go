@@ -13,8 +13,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"gitctx/plumbing/hidden"
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/text/invisible"
 )
 
 var auth = page.Ref{Type: page.Concept, Slug: "auth"}
@@ -226,7 +226,7 @@ func TestAnyPageRoundTrips(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%v in\n%s", err, data)
 		}
-		if got.Summary != hidden.OneLine(p.Summary) || got.Author != hidden.OneLine(p.Author) || got.Body != page.CleanText(p.Body) ||
+		if got.Summary != invisible.OneLine(p.Summary) || got.Author != invisible.OneLine(p.Author) || got.Body != page.CleanText(p.Body) ||
 			!reflect.DeepEqual(got.Tags, page.NormalizeTags(p.Tags)) || !got.Created.Equal(p.Created) || !bytes.Equal(got.Bytes(), data) {
 			t.Fatalf("got %+v from\n%s", got, data)
 		}

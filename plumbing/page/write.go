@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"gitctx/plumbing/hidden"
+	"gitctx/plumbing/text/invisible"
 )
 
 // Bytes is the page's clean form. Keys whose value is zero are left out, so
@@ -61,7 +61,7 @@ func commentKey(key string) string { return strings.TrimSpace("# " + key) }
 
 func (w *writer) comment(key string) {
 	for line := range strings.Lines(w.comments[key]) {
-		w.WriteString("#" + strings.TrimPrefix(strings.TrimSpace(hidden.Remove(line)), "#") + "\n")
+		w.WriteString("#" + strings.TrimPrefix(strings.TrimSpace(invisible.Remove(line)), "#") + "\n")
 	}
 	delete(w.comments, key)
 }
@@ -75,7 +75,7 @@ func (w *writer) entry(key, value string) {
 }
 
 func (w *writer) text(key, value string) {
-	if value = hidden.OneLine(value); value != "" {
+	if value = invisible.OneLine(value); value != "" {
 		w.entry(key, " "+scalar(value))
 	}
 }
@@ -97,7 +97,7 @@ func (w *writer) list(key string, items []string) {
 func (w *writer) anchors(anchors []Anchor) {
 	var value strings.Builder
 	for _, a := range anchors {
-		ref, commit, fingerprint := hidden.OneLine(a.Ref), hidden.OneLine(a.Commit), hidden.OneLine(a.Fingerprint)
+		ref, commit, fingerprint := invisible.OneLine(a.Ref), invisible.OneLine(a.Commit), invisible.OneLine(a.Fingerprint)
 		switch {
 		case ref == "":
 			continue
@@ -148,7 +148,7 @@ func isBlockCollection(value string) bool {
 
 // TextField is an unknown key whose value is one line of text.
 func TextField(key, value string) Field {
-	return Field{Key: key, YAML: scalar(hidden.OneLine(value))}
+	return Field{Key: key, YAML: scalar(invisible.OneLine(value))}
 }
 
 // scalar writes one clean line so that any YAML reader gets that string. The

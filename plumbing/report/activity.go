@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
-	"gitctx/plumbing/activity"
-	"gitctx/plumbing/frame"
+	"gitctx/plumbing/ops/activity"
+	"gitctx/plumbing/text/frame"
 )
 
 // Activity is one line for each push and pull.

@@ -3,13 +3,13 @@ package report
 import (
 	"strings"
 
-	"gitctx/plumbing/authoring"
-	"gitctx/plumbing/frame"
+	"gitctx/plumbing/ops/edit"
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/text/frame"
 )
 
 // Written says what a write did, and what its author may not have meant.
-func Written(w *authoring.Written) string {
+func Written(w *edit.Written) string {
 	l := &listing{most: FewRows}
 	if w.Warning == "" {
 		l.line("Wrote %s", w.Path())
@@ -60,7 +60,7 @@ func CurrentText(current *page.Page) (text string, whole bool) {
 }
 
 // Removed says what rm did, and how to take it back.
-func Removed(r *authoring.Removed) string {
+func Removed(r *edit.Removed) string {
 	l := &listing{}
 	l.line("Removed %s (`git ctx restore %s` brings it back)", r.Path(), r.Slug)
 	if r.Shared {
@@ -71,7 +71,7 @@ func Removed(r *authoring.Removed) string {
 }
 
 // Moved says what mv did.
-func Moved(m *authoring.Moved, most Rows) string {
+func Moved(m *edit.Moved, most Rows) string {
 	l := &listing{most: most}
 	l.line("Renamed %s to %s", m.From.Path(), m.To.Path())
 	l.group("Updated the links in", m.Relinked)
@@ -80,7 +80,7 @@ func Moved(m *authoring.Moved, most Rows) string {
 }
 
 // Versions lists what restore can bring back.
-func Versions(past *authoring.Past) string {
+func Versions(past *edit.Past) string {
 	if len(past.Versions) == 0 {
 		return past.Path() + " has no earlier versions\n"
 	}

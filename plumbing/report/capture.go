@@ -5,18 +5,18 @@ import (
 	"strings"
 	"time"
 
-	"gitctx/plumbing/capture"
-	"gitctx/plumbing/hidden"
+	"gitctx/plumbing/host/session"
+	"gitctx/plumbing/text/invisible"
 )
 
 // Buffers lists the sessions whose turns await distilling.
-func Buffers(buffers []capture.Summary) string {
+func Buffers(buffers []session.Summary) string {
 	if len(buffers) == 0 {
 		return "No pending capture buffers.\n"
 	}
 	var text strings.Builder
 	for _, b := range buffers {
-		fmt.Fprintf(&text, "%s  %d turn(s)  %s ago\n", hidden.OneLine(string(b.ID)), b.Turns, age(time.Since(b.Written)))
+		fmt.Fprintf(&text, "%s  %d turn(s)  %s ago\n", invisible.OneLine(string(b.ID)), b.Turns, age(time.Since(b.Written)))
 	}
 	return text.String()
 }

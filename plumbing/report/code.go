@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"gitctx/plumbing/anchor"
-	"gitctx/plumbing/frame"
-	"gitctx/plumbing/markdown"
+	"gitctx/plumbing/host/anchor"
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/text/frame"
+	"gitctx/plumbing/text/markdown"
 )
 
 const anchorsNamed = 5

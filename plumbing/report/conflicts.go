@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"gitctx/plumbing/frame"
-	"gitctx/plumbing/merge"
-	"gitctx/plumbing/teamsync"
+	"gitctx/plumbing/ops/teamsync"
+	"gitctx/plumbing/page/merge"
+	"gitctx/plumbing/text/frame"
 )
 
 // conflictsLimit leaves room for the report of the pull or push beside it.

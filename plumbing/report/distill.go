@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"gitctx/plumbing/capture"
-	"gitctx/plumbing/distill"
-	"gitctx/plumbing/frame"
+	"gitctx/plumbing/host/session"
+	"gitctx/plumbing/ops/handshake"
+	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/teamsync"
+	"gitctx/plumbing/text/frame"
 )
 
 const (
@@ -37,7 +37,7 @@ Files, commits, issues and documents that were relied on.
 Write only what the session supports. Redact keys, tokens, passwords and personal data: the whole team will read this page.`
 
 // Paused asks the agent for the reasoning behind a batch.
-func Paused(r distill.Request, batch *teamsync.Batch, pause *distill.Pause) string {
+func Paused(r handshake.Request, batch *teamsync.Batch, pause *handshake.Pause) string {
 	return withTurns(pause.Choice, func(b *frame.Builder) {
 		b.Open(frame.PushPaused, "reason=distill_required")
 		b.Printf("Nothing was pushed yet. First record how this session reached its conclusion, so that teammates need not work it out again. Do these steps now.\n\n")
@@ -71,7 +71,7 @@ func Paused(r distill.Request, batch *teamsync.Batch, pause *distill.Pause) stri
 }
 
 // nextCall spells out the arguments that end a pause.
-func nextCall(r distill.Request, pause *distill.Pause) string {
+func nextCall(r handshake.Request, pause *handshake.Pause) string {
 	call := struct {
 		Feature string            `json:"feature,omitempty"`
 		Type    page.Type         `json:"type,omitempty"`
@@ -79,7 +79,7 @@ func nextCall(r distill.Request, pause *distill.Pause) string {
 		Message string            `json:"message,omitempty"`
 		Done    bool              `json:"distill_done"`
 		Source  page.Slug         `json:"source_slug"`
-		Session capture.SessionID `json:"session_id"`
+		Session session.SessionID `json:"session_id"`
 	}{r.Tag, r.Type, r.Slugs, r.Message, true, pause.Slug, pause.ID}
 	if text, _ := json.Marshal(call); len(text) < 2000 {
 		return string(text)
@@ -106,7 +106,7 @@ func namesOrNone(names []string) string {
 }
 
 // CaptureTemplate is the template and the buffer of a pause, without a push. The choice may be nil.
-func CaptureTemplate(choice *distill.Choice) string {
+func CaptureTemplate(choice *handshake.Choice) string {
 	if choice == nil {
 		var b frame.Builder
 		openCaptureTemplate(&b)
@@ -123,7 +123,7 @@ func openCaptureTemplate(b *frame.Builder) {
 }
 
 // CapturedTurns gives turns in full, as many as fit.
-func CapturedTurns(choice distill.Choice) string {
+func CapturedTurns(choice handshake.Choice) string {
 	choice.Dropped = 0
 	for count := len(choice.Turns); ; count = count * 3 / 4 {
 		var b frame.Builder
@@ -140,12 +140,12 @@ func CapturedTurns(choice distill.Choice) string {
 
 // withTurns ends a block with a window on the buffer, shortening the longest
 // texts until the whole fits.
-func withTurns(choice distill.Choice, start func(*frame.Builder)) string {
-	head, tail := choice.Turns, []capture.Turn(nil)
+func withTurns(choice handshake.Choice, start func(*frame.Builder)) string {
+	head, tail := choice.Turns, []session.Turn(nil)
 	gap := ""
 	if hiddenTurns := len(head) - windowHead - windowTail; hiddenTurns > 0 {
 		head, tail = head[:windowHead], head[len(head)-windowTail:]
-		gap = capture.Gap{Truncated: capture.Truncation{Dropped: hiddenTurns, Reason: "inline_window"}}.Line()
+		gap = session.Gap{Truncated: session.Truncation{Dropped: hiddenTurns, Reason: "inline_window"}}.Line()
 	}
 	const longest, shortest = 4096, 40
 	for limit, cut := longest, 0; ; limit = limit * 7 / 8 {
@@ -163,12 +163,12 @@ func withTurns(choice distill.Choice, start func(*frame.Builder)) string {
 }
 
 // turnLines shortens each text to limit bytes, unless that is 0.
-func turnLines(turns []capture.Turn, limit int) string {
+func turnLines(turns []session.Turn, limit int) string {
 	var lines strings.Builder
 	for _, turn := range turns {
 		if limit > 0 {
 			names := limit / 100
-			turn.User, turn.Assistant = capture.Cut(turn.User, limit), capture.Cut(turn.Assistant, limit)
+			turn.User, turn.Assistant = session.Cut(turn.User, limit), session.Cut(turn.Assistant, limit)
 			turn.Tools, turn.Files = turn.Tools[:min(len(turn.Tools), names)], turn.Files[:min(len(turn.Files), names)]
 		}
 		lines.WriteString(turn.Line())
@@ -176,7 +176,7 @@ func turnLines(turns []capture.Turn, limit int) string {
 	return lines.String()
 }
 
-func writeBuffer(b *frame.Builder, choice distill.Choice, lines string) {
+func writeBuffer(b *frame.Builder, choice handshake.Choice, lines string) {
 	b.Printf("\nBUFFER: session %s (%s), oldest first, secrets redacted.", choice.ID, choice.Reason)
 	if len(choice.Others) > 0 {
 		others := make([]string, len(choice.Others))
@@ -186,7 +186,7 @@ func writeBuffer(b *frame.Builder, choice distill.Choice, lines string) {
 		b.Printf("If this is not your session, call again with session_id. The others: %s", someNames(others))
 	}
 	if choice.Dropped > 0 {
-		lines = capture.CapGap(choice.Dropped).Line() + lines
+		lines = session.CapGap(choice.Dropped).Line() + lines
 	}
 	b.DataBanner("turns recorded on this machine")
 	b.More("use ctx_capture_session with from and to")

@@ -4,13 +4,12 @@ import (
 	"fmt"
 	"strings"
 
-	"gitctx/plumbing/doctor"
-	"gitctx/plumbing/hidden"
-	"gitctx/plumbing/setup"
+	"gitctx/plumbing/ops/setup"
+	"gitctx/plumbing/text/invisible"
 )
 
 // Checks is a line for each check, and one for each fix.
-func Checks(checks []doctor.Check) string {
+func Checks(checks []setup.Check) string {
 	const indent = "\n                   "
 	var b strings.Builder
 	for _, c := range checks {
@@ -20,7 +19,7 @@ func Checks(checks []doctor.Check) string {
 		}
 		b.WriteByte('\n')
 	}
-	return hidden.Remove(b.String())
+	return invisible.Remove(b.String())
 }
 
 // Rebuilt says what a repair did; nil means that none was needed.

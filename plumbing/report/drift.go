@@ -3,9 +3,9 @@ package report
 import (
 	"fmt"
 
-	"gitctx/plumbing/catalog"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/reading"
+	"gitctx/plumbing/source/catalog"
 )
 
 // driftMark says in a list that the server has moved on.
@@ -31,7 +31,7 @@ func conclusion(e catalog.Entry) string {
 	return e.Summary
 }
 
-func driftSentence(r *reading.Reading) string {
+func driftSentence(r *library.Reading) string {
 	d, what, advice := r.Drift, "changed this page", "This is the older, local version: call ctx_pull or run `git ctx pull`."
 	switch {
 	case d.SupersededBy != page.Ref{}:

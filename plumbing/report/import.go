@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"gitctx/plumbing/frame"
-	"gitctx/plumbing/hidden"
-	"gitctx/plumbing/importer"
+	"gitctx/plumbing/ops/importer"
+	"gitctx/plumbing/text/frame"
+	"gitctx/plumbing/text/invisible"
 )
 
 // Import lists each file that is not unchanged, then the totals.
@@ -26,7 +26,7 @@ func Import(files []importer.File, dryRun bool) string {
 		if f.Reason != "" {
 			line += ": " + f.Reason
 		}
-		fmt.Fprintf(&out, "  %-9s %s\n", "["+strings.ToUpper(string(f.Outcome))+"]", hidden.OneLine(line))
+		fmt.Fprintf(&out, "  %-9s %s\n", "["+strings.ToUpper(string(f.Outcome))+"]", invisible.OneLine(line))
 	}
 	verb, written := "Imported", count[importer.New]+count[importer.Updated]
 	if dryRun {

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"gitctx/plumbing/catalog"
-	"gitctx/plumbing/frame"
-	"gitctx/plumbing/markdown"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/reading"
+	"gitctx/plumbing/source/catalog"
+	"gitctx/plumbing/text/frame"
+	"gitctx/plumbing/text/markdown"
 )
 
 // indexLimit is the most bytes that the served index or the served tags take.
@@ -20,7 +20,7 @@ const indexLimit = 8000
 const bannerRoom = 160
 
 // Index is the served index.
-func Index(overview reading.Overview) string {
+func Index(overview library.Overview) string {
 	b := frame.Builder{Limit: indexLimit}
 	addIndex(&b, overview, indexLimit)
 	return b.String()
@@ -28,7 +28,7 @@ func Index(overview reading.Overview) string {
 
 // addIndex adds the served index, in at most room bytes: every page by type if
 // they fit, else the most useful ones, tag counts and the way to the rest.
-func addIndex(b *frame.Builder, overview reading.Overview, room int) {
+func addIndex(b *frame.Builder, overview library.Overview, room int) {
 	b.DataBanner("the index of the team's pages")
 	if overview.Total+overview.Superseded == 0 {
 		b.Printf("There are no pages yet. Fetch the team's with ctx_pull, or write the first with ctx_write_page.")
@@ -62,8 +62,8 @@ func addIndex(b *frame.Builder, overview reading.Overview, room int) {
 	b.Printf("%s", indexFooter(overview, shown))
 }
 
-func wholeIndex(pages []reading.Listed) string {
-	pages = slices.SortedFunc(slices.Values(pages), func(a, b reading.Listed) int {
+func wholeIndex(pages []library.Listed) string {
+	pages = slices.SortedFunc(slices.Values(pages), func(a, b library.Listed) int {
 		return cmp.Or(slices.Index(page.Types, a.Type)-slices.Index(page.Types, b.Type), a.Compare(b.Ref))
 	})
 	var text strings.Builder
@@ -80,14 +80,14 @@ func wholeIndex(pages []reading.Listed) string {
 	return strings.TrimPrefix(text.String(), "\n")
 }
 
-func indexMarks(l reading.Listed) (marks string) {
+func indexMarks(l library.Listed) (marks string) {
 	if l.New {
 		marks += " [new]"
 	}
 	return marks + marksText(l.Marks) + driftMark(l.Drift)
 }
 
-func indexFooter(overview reading.Overview, shown int) string {
+func indexFooter(overview library.Overview, shown int) string {
 	text := fmt.Sprintf("\n%d page(s).", overview.Total)
 	if shown < overview.Total {
 		text = fmt.Sprintf("\nShowing the %d most useful of %d pages; %d are left out. Find those with ctx_search (by query, tag or type), "+

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"gitctx/plumbing/hidden"
+	"gitctx/plumbing/text/invisible"
 )
 
 // JSON encodes a result for scripts. At any depth, a list is never null and
@@ -46,7 +46,7 @@ func tidy(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.String:
 		if v.CanSet() {
-			v.SetString(hidden.Remove(v.String()))
+			v.SetString(invisible.Remove(v.String()))
 		}
 	case reflect.Struct:
 		for _, field := range v.Fields() {

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"gitctx/plumbing/frame"
-	"gitctx/plumbing/hidden"
-	"gitctx/plumbing/lint"
+	"gitctx/plumbing/ops/lint"
+	"gitctx/plumbing/text/frame"
+	"gitctx/plumbing/text/invisible"
 )
 
 // Lint gives a line for each finding, in the form that editors jump to.
@@ -17,7 +17,7 @@ func Lint(findings []lint.Finding) string {
 	var out strings.Builder
 	errorCount := 0
 	for _, f := range findings {
-		place, level := hidden.OneLine(f.Path), "warning"
+		place, level := invisible.OneLine(f.Path), "warning"
 		if f.Line > 0 {
 			place += fmt.Sprint(":", f.Line)
 		}

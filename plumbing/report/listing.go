@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"gitctx/plumbing/frame"
-	"gitctx/plumbing/hidden"
-	"gitctx/plumbing/markdown"
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/text/frame"
+	"gitctx/plumbing/text/invisible"
+	"gitctx/plumbing/text/markdown"
 )
 
 // Rows is how many pages each list of a report may name.
@@ -65,7 +65,7 @@ func (l *listing) warning(text string) {
 
 // quoteLine fits text that someone else may have chosen into a line of ours.
 func quoteLine(text string, limit int) string {
-	return frame.Plain(markdown.Shorten(hidden.OneLine(markdown.StripComments(hidden.OneLine(text))), limit))
+	return frame.Plain(markdown.Shorten(invisible.OneLine(markdown.StripComments(invisible.OneLine(text))), limit))
 }
 
 func headName(commit string) string {

@@ -3,7 +3,7 @@ package report
 import (
 	"slices"
 
-	"gitctx/plumbing/teamsync"
+	"gitctx/plumbing/ops/teamsync"
 )
 
 const serverKeepsCopy = "The server keeps its copy of what was shared before; `git ctx rm` and a push delete that."

@@ -7,17 +7,17 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"gitctx/plumbing/anchor"
-	"gitctx/plumbing/fault"
-	"gitctx/plumbing/frame"
-	"gitctx/plumbing/hidden"
-	"gitctx/plumbing/markdown"
+	"gitctx/plumbing/host/anchor"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/reading"
+	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/text/frame"
+	"gitctx/plumbing/text/invisible"
+	"gitctx/plumbing/text/markdown"
 )
 
 // Page is a page for a person.
-func Page(r *reading.Reading) string {
+func Page(r *library.Reading) string {
 	lines := pageFacts(r)
 	if r.Page.Author != "" {
 		lines = append(lines, "author: "+r.Page.Author)
@@ -31,13 +31,13 @@ func Page(r *reading.Reading) string {
 	if r.Drift != nil {
 		lines = append(lines, "drifted: "+driftSentence(r))
 	}
-	return hidden.Remove(strings.Join(lines, "\n") + "\n\n" + strings.TrimSuffix(r.Text, "\n") + "\n")
+	return invisible.Remove(strings.Join(lines, "\n") + "\n\n" + strings.TrimSuffix(r.Text, "\n") + "\n")
 }
 
 // FramedPage is a page for a model, from an offset in characters. If the rest
 // does not fit, it says how to go on; goOn words that, as in
 // "--offset %d". whole is true only if the entire body is in the text.
-func FramedPage(r *reading.Reading, offset int, goOn string) (text string, whole bool, err error) {
+func FramedPage(r *library.Reading, offset int, goOn string) (text string, whole bool, err error) {
 	total := utf8.RuneCountInString(r.Text)
 	if offset > 0 && offset >= total {
 		return "", false, fault.New(fault.Usage, "leave out the offset to read from the start", "offset %d is past the end: the text has %d characters", offset, total)
@@ -67,7 +67,7 @@ func FramedPage(r *reading.Reading, offset int, goOn string) (text string, whole
 	return text, uncut && r.Section == "", nil
 }
 
-func pageOpening(r *reading.Reading) *frame.Builder {
+func pageOpening(r *library.Reading) *frame.Builder {
 	b := new(frame.Builder)
 	if r.Drift != nil {
 		b.Notice(frame.DriftNotice, "%s", driftSentence(r))
@@ -137,11 +137,11 @@ func outlineOf(text string) string {
 }
 
 // pageFacts is the frontmatter and the neighbours of a page, a line each.
-func pageFacts(r *reading.Reading) []string {
+func pageFacts(r *library.Reading) []string {
 	p := r.Page
 	lines := []string{p.Path()}
 	add := func(name, value string, characters int) {
-		if value = brief(hidden.OneLine(value), characters); value != "" {
+		if value = brief(invisible.OneLine(value), characters); value != "" {
 			lines = append(lines, brief(name, 60)+": "+value)
 		}
 	}

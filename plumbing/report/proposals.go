@@ -1,6 +1,6 @@
 package report
 
-import "gitctx/plumbing/teamsync"
+import "gitctx/plumbing/ops/teamsync"
 
 func (l *listing) proposed(b *teamsync.Batch, pushed *teamsync.Pushed) {
 	l.line("Proposed %d page(s) on the branch %s", pushed.Count, pushed.Branch)

@@ -1,16 +1,15 @@
 package report
 
 import (
-	"gitctx/plumbing/codelink"
-	"gitctx/plumbing/frame"
-	"gitctx/plumbing/reading"
+	"gitctx/plumbing/ops/library"
+	"gitctx/plumbing/text/frame"
 )
 
 // recallLimit is the most bytes that opening a file adds to an agent's context.
 const recallLimit = 1500
 
 // SessionStart is what an agent is handed when a session begins. An empty index is left out.
-func SessionStart(sessionID string, overview reading.Overview) string {
+func SessionStart(sessionID string, overview library.Overview) string {
 	const ownWords = 400
 	b := frame.Builder{Limit: indexLimit}
 	b.Open(frame.Recall)
@@ -22,7 +21,7 @@ func SessionStart(sessionID string, overview reading.Overview) string {
 }
 
 // Recall is what an agent is handed when it opens an anchored file.
-func Recall(answers []codelink.Answer, omitted int) string {
+func Recall(answers []library.Answer, omitted int) string {
 	if len(answers) == 0 {
 		return ""
 	}

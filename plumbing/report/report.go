@@ -5,8 +5,8 @@ package report
 import (
 	"time"
 
-	"gitctx/plumbing/fault"
-	"gitctx/plumbing/hidden"
+	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/text/invisible"
 )
 
 // Error is an error's cause and, on a line of its own, its fix. The cause may
@@ -16,7 +16,7 @@ func Error(err error) string {
 	if fix := fault.FixOf(err); fix != "" {
 		text += "fix: " + fix + "\n"
 	}
-	return hidden.Remove(text)
+	return invisible.Remove(text)
 }
 
 // localTime is in the reader's zone, as is a day that they give as a revision.

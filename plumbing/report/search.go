@@ -4,17 +4,17 @@ import (
 	"fmt"
 	"strings"
 
-	"gitctx/plumbing/catalog"
-	"gitctx/plumbing/frame"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/reading"
+	"gitctx/plumbing/source/catalog"
+	"gitctx/plumbing/text/frame"
 )
 
 // NoHits is the answer to a search that found nothing.
 const NoHits = "No page matches.\n"
 
 // Hits lists what a search found, for a person.
-func Hits(hits []reading.Hit) string {
+func Hits(hits []library.Hit) string {
 	var text strings.Builder
 	for _, hit := range hits {
 		text.WriteString(hitLines(hit))
@@ -23,14 +23,14 @@ func Hits(hits []reading.Hit) string {
 }
 
 // FramedHits is [Hits] for a model: as many whole hits as fit.
-func FramedHits(hits []reading.Hit) string {
+func FramedHits(hits []library.Hit) string {
 	if len(hits) == 0 {
 		return NoHits
 	}
 	return framedList("search hits, the best first", "narrow the search by type or tag", len(hits), func(i int) string { return hitLines(hits[i]) })
 }
 
-func hitLines(hit reading.Hit) string {
+func hitLines(hit library.Hit) string {
 	marks := supersededMark(hit.SupersededBy) + marksText(hit.Marks) + driftMark(hit.Drift)
 	lines := fmt.Sprintf("%s (%s)%s%s\n", hit.Slug, hit.Type, marks, dashed(conclusion(hit.Entry), 300))
 	switch section := brief(hit.Section, 100); {
@@ -52,7 +52,7 @@ func supersededMark(successors []page.Ref) string {
 
 // HitsJSON is the hits as a JSON array that is small enough to serve: past the
 // limit, long lists within a hit are cut, and then the last hits go.
-func HitsJSON(hits []reading.Hit) (string, error) {
+func HitsJSON(hits []library.Hit) (string, error) {
 	const most = 10
 	text, err := JSON(hits)
 	if len(text) > frame.DefaultLimit {

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strconv"
 
-	"gitctx/plumbing/fault"
+	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/remote"
-	"gitctx/plumbing/teamsync"
+	"gitctx/plumbing/source/remote"
+	"gitctx/plumbing/sys/fault"
 )
 
 const missingHeading = "Missing here, but not deleted for the team (`git ctx rm` deletes, `git ctx pull --full` restores)"

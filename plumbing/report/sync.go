@@ -3,8 +3,8 @@ package report
 import (
 	"fmt"
 
-	"gitctx/plumbing/remote"
-	"gitctx/plumbing/teamsync"
+	"gitctx/plumbing/ops/teamsync"
+	"gitctx/plumbing/source/remote"
 )
 
 const conflictHeading = "In conflict, and left as you had them (`git ctx resolve`)"

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"gitctx/plumbing/frame"
-	"gitctx/plumbing/markdown"
-	"gitctx/plumbing/timeline"
+	"gitctx/plumbing/ops/timeline"
+	"gitctx/plumbing/text/frame"
+	"gitctx/plumbing/text/markdown"
 )
 
 // StoryBudget is the [timeline.Query.Budget] with which a story fits one answer to a model.

@@ -5,15 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"gitctx/plumbing/anchor"
-	"gitctx/plumbing/authoring"
-	"gitctx/plumbing/codelink"
-	"gitctx/plumbing/frame"
-	"gitctx/plumbing/markdown"
+	"gitctx/plumbing/host/anchor"
+	"gitctx/plumbing/ops/edit"
+	"gitctx/plumbing/ops/library"
+	"gitctx/plumbing/text/frame"
+	"gitctx/plumbing/text/markdown"
 )
 
 // Why lists the pages about some code, for a person.
-func Why(answers codelink.Answers) string {
+func Why(answers library.Answers) string {
 	if len(answers.Pages) == 0 {
 		text := fmt.Sprintf("No page is anchored to %s or mentions it.", answers.Place.Path)
 		if !answers.Exists {
@@ -32,7 +32,7 @@ func Why(answers codelink.Answers) string {
 }
 
 // FramedWhy is [Why] for a model.
-func FramedWhy(answers codelink.Answers) string {
+func FramedWhy(answers library.Answers) string {
 	if len(answers.Pages) == 0 {
 		return Why(answers)
 	}
@@ -45,7 +45,7 @@ func FramedWhy(answers codelink.Answers) string {
 
 // answerText fits a page into about room bytes: the conclusion takes at most
 // half of what is left, so that a rejected alternative has its place.
-func answerText(a codelink.Answer, room int) string {
+func answerText(a library.Answer, room int) string {
 	text := fmt.Sprintf("%s (%s", a.Slug, a.Type)
 	if a.Author != "" {
 		text += ", " + markdown.Shorten(a.Author, 30)
@@ -85,7 +85,7 @@ func shortenBytes(text string, limit int) string {
 }
 
 // Stale lists stale pages, each with its stale anchors and the commits behind them.
-func Stale(pages []codelink.Page) string {
+func Stale(pages []library.Page) string {
 	if len(pages) == 0 {
 		return "No stale pages.\n"
 	}
@@ -110,7 +110,7 @@ func Stale(pages []codelink.Page) string {
 }
 
 // Verified says where each anchor of a verified page now points.
-func Verified(v authoring.Verified) string {
+func Verified(v edit.Verified) string {
 	text := "Verified " + v.Path()
 	if v.Unchanged {
 		text = v.Path() + " needs no new pins"

@@ -12,9 +12,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"gitctx/plumbing/anchor"
+	"gitctx/plumbing/host/anchor"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/source/layout"
 )
 
 const functionsPerFile = 10
@@ -49,7 +49,7 @@ func newFixture(root string, pages int, o options) *fixture {
 	for _, server := range []string{"ours.git", "plain.git"} {
 		top.run("git", "clone", "-q", "--bare", history, server)
 	}
-	top.run("git", "-C", "ours.git", "update-ref", workspace.DefaultRef, "main")
+	top.run("git", "-C", "ours.git", "update-ref", layout.DefaultRef, "main")
 	top.run("git", "-C", "ours.git", "update-ref", "-d", "refs/heads/main")
 	if o.latency > 0 {
 		f.link = newLink(top, o.latency)
@@ -129,7 +129,7 @@ func (f *fixture) makeCode() {
 	// A fixed date gives the same commit each time, so a kept history stays pinned to it.
 	code.env = append(code.env, "GIT_AUTHOR_DATE=2026-01-01T00:00:00Z", "GIT_COMMITTER_DATE=2026-01-01T00:00:00Z")
 	code.run("git", "commit", "-q", "-m", "Add the code")
-	ws := must(workspace.Locate(code.dir))
+	ws := must(layout.Locate(code.dir))
 	for ; len(refs) > 0; refs = refs[min(len(refs), functionsPerFile):] {
 		f.anchors = append(f.anchors, must(anchor.Pin(context.Background(), ws, refs[:min(len(refs), functionsPerFile)]))...)
 	}

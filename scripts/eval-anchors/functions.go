@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// This file is the independent check. It shares no code with plumbing/anchor:
+// This file is the independent check. It shares no code with plumbing/host/anchor:
 // Go is read by its own parser, other languages by how formatters lay them out.
 
 type function struct {

@@ -15,8 +15,8 @@ import (
 	"slices"
 	"strings"
 
-	"gitctx/plumbing/gitcmd"
-	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/sys/git"
 )
 
 type options struct {
@@ -50,10 +50,10 @@ func run(ctx context.Context, o options) error {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	root := filepath.Join(dir, "clone")
-	if _, err := gitcmd.In(o.repo).Run(ctx, "clone", "--shared", "--no-checkout", ".", root); err != nil {
+	if _, err := git.In(o.repo).Run(ctx, "clone", "--shared", "--no-checkout", ".", root); err != nil {
 		return err
 	}
-	ws := &workspace.Workspace{Root: root, Dir: dir, Host: gitcmd.In(root)}
+	ws := &layout.Workspace{Root: root, Dir: dir, Host: git.In(root)}
 
 	old, err := checkOut(ctx, ws, from)
 	if err != nil {
@@ -78,7 +78,7 @@ func run(ctx context.Context, o options) error {
 }
 
 func endpoints(ctx context.Context, o options) (from, to string, err error) {
-	git := gitcmd.In(o.repo)
+	git := git.In(o.repo)
 	resolve := func(revision string) (string, error) {
 		return git.Line(ctx, "rev-parse", "--verify", "--end-of-options", revision+"^{commit}")
 	}
@@ -97,7 +97,7 @@ func endpoints(ctx context.Context, o options) (from, to string, err error) {
 	return commits[len(commits)/2], to, nil
 }
 
-func checkOut(ctx context.Context, ws *workspace.Workspace, commit string) (*revision, error) {
+func checkOut(ctx context.Context, ws *layout.Workspace, commit string) (*revision, error) {
 	if _, err := ws.Host.Run(ctx, "checkout", "--force", "--detach", commit); err != nil {
 		return nil, err
 	}

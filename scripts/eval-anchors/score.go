@@ -8,9 +8,9 @@ import (
 	"slices"
 	"text/tabwriter"
 
-	"gitctx/plumbing/anchor"
+	"gitctx/plumbing/host/anchor"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/source/layout"
 )
 
 // method is one way of anchoring the drawn functions.
@@ -21,7 +21,7 @@ type method struct {
 	refused   int
 }
 
-func pinAll(ctx context.Context, ws *workspace.Workspace, drawn []function, verbose bool) []method {
+func pinAll(ctx context.Context, ws *layout.Workspace, drawn []function, verbose bool) []method {
 	symbols, lines := method{name: "path#Symbol"}, method{name: "path:10-40"}
 	for _, f := range drawn {
 		for m, ref := range map[*method]string{&symbols: f.file + "#" + f.name, &lines: fmt.Sprintf("%s:%d-%d", f.file, f.start, f.end)} {
@@ -67,7 +67,7 @@ func (s *score) count(survived, stale bool) {
 	}
 }
 
-func compare(ctx context.Context, ws *workspace.Workspace, methods []method, old, later *revision, verbose bool) error {
+func compare(ctx context.Context, ws *layout.Workspace, methods []method, old, later *revision, verbose bool) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	_, _ = fmt.Fprintln(table, "anchor\tchanged and flagged\tfalse alarms\tsurvivors at the right lines\trefused")
 	var missed error

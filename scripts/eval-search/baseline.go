@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"gitctx/plumbing/cachedb"
+	"gitctx/plumbing/sys/cache"
 )
 
 // Lucene's English stop words.
@@ -17,9 +17,9 @@ const stopWords = "a an and are as at be but by for if in into is it no not of o
 // rankByBM25 is the baseline: SQLite's own BM25 and Porter stemmer over title
 // and text, with any of the query's words.
 func rankByBM25(ctx context.Context, c *collection, scratch string) ([][]string, error) {
-	db := cachedb.New(filepath.Join(scratch, "bm25.db"), "CREATE VIRTUAL TABLE documents USING fts5(text, content='', tokenize='porter unicode61')")
+	db := cache.NewDB(filepath.Join(scratch, "bm25.db"), "CREATE VIRTUAL TABLE documents USING fts5(text, content='', tokenize='porter unicode61')")
 	var rankings [][]string
-	err := db.Use(ctx, func(conn *cachedb.Conn) error {
+	err := db.Use(ctx, func(conn *cache.Conn) error {
 		rankings = make([][]string, len(c.queries))
 		return conn.Write(ctx, func(tx *sql.Tx) error {
 			for i, d := range c.documents {
@@ -29,7 +29,7 @@ func rankByBM25(ctx context.Context, c *collection, scratch string) ([][]string,
 			}
 			for i, q := range c.queries {
 				var number int
-				err := cachedb.Each(ctx, tx, "SELECT rowid FROM documents WHERE documents MATCH ? ORDER BY rank LIMIT ?",
+				err := cache.Each(ctx, tx, "SELECT rowid FROM documents WHERE documents MATCH ? ORDER BY rank LIMIT ?",
 					[]any{anyWord(q.Text), depth}, []any{&number}, func() error {
 						rankings[i] = append(rankings[i], c.documents[number].ID)
 						return nil

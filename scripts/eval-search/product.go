@@ -13,16 +13,16 @@ import (
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/mcp"
 
-	"gitctx/plumbing/gitcmd"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/workspace"
+	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/sys/git"
 )
 
 // rankByProduct makes a project with a page for each document, and asks its MCP
 // server each query. A title is the page's summary; slugs say nothing.
 func rankByProduct(ctx context.Context, c *collection, bin, scratch string) ([][]string, error) {
 	root := filepath.Join(scratch, "project")
-	if _, err := gitcmd.Inherit(scratch).Run(ctx, "init", "--quiet", root); err != nil {
+	if _, err := git.Inherit(scratch).Run(ctx, "init", "--quiet", root); err != nil {
 		return nil, err
 	}
 	setUp := exec.CommandContext(ctx, filepath.Join(bin, "git-ctx"), "init", "--local", "--no-hooks", "--no-mcp")
@@ -30,7 +30,7 @@ func rankByProduct(ctx context.Context, c *collection, bin, scratch string) ([][
 	if output, err := setUp.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("git ctx init: %w\n%s", err, output)
 	}
-	ids, err := writePages(c.documents, filepath.Join(root, workspace.DirName))
+	ids, err := writePages(c.documents, filepath.Join(root, layout.DirName))
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,126 @@
+package activity
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/source/remote"
+	"gitctx/plumbing/source/store"
+	"gitctx/plumbing/sys/background"
+	"gitctx/plumbing/sys/files"
+)
+
+// Enabled reports whether pulls from server leave receipts. Either settings
+// file can turn them off, and one that cannot be read does.
+func Enabled(ws *layout.Workspace, server remote.Info) bool {
+	config, configErr := ws.CurrentConfig()
+	team, teamErr := ws.StrictTeam()
+	return !server.Embedded && !server.Split && configErr == nil && config.Activity && teamErr == nil && (team.Activity == nil || *team.Activity)
+}
+
+// queued is a receipt that waits for the server that it is about.
+type queued struct {
+	Source  string  `json:"source"`
+	Receipt receipt `json:"receipt"`
+}
+
+func queueDir(p *source.Project) string { return p.LocalPath("receipts") }
+
+// Record notes a pull that brought pages, and leaves the network to a
+// background job. A receipt is not worth failing a pull for.
+func Record(ctx context.Context, p *source.Project, server remote.Info, commit string, pages int) {
+	if pages == 0 || !Enabled(p.Workspace, server) {
+		return
+	}
+	user, err := p.User(ctx)
+	if err != nil {
+		return
+	}
+	r := receipt{
+		Time: time.Now().UTC(), Name: shortLine(user.DisplayName()), Email: shortLine(user.Email),
+		Client: layout.Client(ctx), Ref: server.Ref, Commit: commit, Pages: pages,
+	}
+	data, err := json.Marshal(queued{Source: server.Source(), Receipt: r})
+	path := filepath.Join(queueDir(p), fmt.Sprintf("%d-%d.json", r.Time.UnixNano(), os.Getpid()))
+	if err == nil && os.MkdirAll(queueDir(p), 0o755) == nil && files.Write(path, data, 0o644) == nil {
+		background.Start(p.Workspace, background.Receipts)
+	}
+}
+
+// Publish adds the queued receipts to the user's ref. If the server will not
+// have them, they wait for the next pull.
+func Publish(ctx context.Context, p *source.Project) error {
+	server, err := p.Server(ctx)
+	if err != nil {
+		return err
+	}
+	receipts, files := readQueue(p, server.Info)
+	if len(receipts) == 0 {
+		return nil
+	}
+	// The same person's other machine may have published since we last looked.
+	for range 8 {
+		if err = send(ctx, p, server, receipts); !remote.Failed(err, remote.Raced) {
+			break
+		}
+		if _, err := server.Fetch(ctx, refspec); err != nil {
+			return err
+		}
+	}
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		_ = os.Remove(file)
+	}
+	return nil
+}
+
+// readQueue gives the receipts that are due, and drops all others.
+func readQueue(p *source.Project, server remote.Info) (receipts []receipt, files []string) {
+	enabled := Enabled(p.Workspace, server)
+	entries, _ := os.ReadDir(queueDir(p))
+	for _, entry := range slices.Backward(entries) {
+		if filepath.Ext(entry.Name()) != ".json" {
+			continue
+		}
+		var q queued
+		file := filepath.Join(queueDir(p), entry.Name())
+		data, _ := os.ReadFile(file)
+		if enabled && len(receipts) < mostReceipts && json.Unmarshal(data, &q) == nil && q.Source == server.Source() {
+			receipts, files = append(receipts, q.Receipt), append(files, file)
+		} else {
+			_ = os.Remove(file)
+		}
+	}
+	return receipts, files
+}
+
+func send(ctx context.Context, p *source.Project, server *remote.Remote, receipts []receipt) error {
+	user, err := p.User(ctx)
+	if err != nil {
+		return err
+	}
+	objects := p.Store.Objects()
+	defer objects.Close()
+	ref := refOf(user)
+	published, err := objects.Ref(ref)
+	if err != nil {
+		return err
+	}
+	commit, err := writeReceipts(objects, user, slices.Concat(receipts, readReceipts(objects, published)))
+	if err == nil {
+		err = server.Swap(ctx, ref, published, commit)
+	}
+	if err != nil {
+		return err
+	}
+	return p.Store.SetRefs(ctx, store.RefUpdate{Name: ref, To: commit})
+}

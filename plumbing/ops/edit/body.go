@@ -1,0 +1,84 @@
+package edit
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/source/store"
+	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/text/frame"
+)
+
+// body is the text that a write was given, less our own framing.
+type body struct {
+	*page.Page
+	// version names the one that it was shown from, if it says.
+	version string
+}
+
+var errPartial = fault.New(fault.Failed, "start from `git ctx show SLUG --raw`, or change one section with ctx_edit_page",
+	"the text is only a part of the page, as a read cut it; nothing was written")
+
+func readBody(ref page.Ref, text string) (body, error) {
+	if len(text) > page.MaxSize {
+		return body{}, tooLarge(ref)
+	}
+	origin := frame.OriginOf(text)
+	if origin.Cut || origin.Section && origin.Path == ref.Path() {
+		return body{}, errPartial
+	}
+	given, err := page.Parse(ref, []byte(text))
+	if bad, ok := errors.AsType[*page.ParseError](err); ok {
+		if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
+			return body{}, fault.New(fault.Failed, "save it as UTF-8", "line %d of the body is not UTF-8 text; nothing was written", bad.Line)
+		}
+		return body{}, fault.New(fault.Failed, "correct that line", "line %d of the body: %s; nothing was written", bad.Line, bad.Cause)
+	}
+	if given.Body = frame.Unframe(given.Body); strings.TrimSpace(given.Body) == "" {
+		return body{}, fault.New(fault.Usage, "give it some text: `git ctx write` reads standard input", "the body is empty; nothing was written")
+	}
+	return body{given, origin.Version}, nil
+}
+
+// origin is the version that the text was copied from, if that has been replaced since.
+func (b body) origin(p *source.Project, view *store.View) *page.Page {
+	if b.version == "" && b.Updated.IsZero() {
+		return nil
+	}
+	steps := p.Store.Trail()[b.Ref]
+	if b.version == "" {
+		if origin := source.OriginOf(view, steps, b.Page); origin != nil {
+			return origin.Page
+		}
+		return nil
+	}
+	for _, step := range slices.Backward(steps) {
+		if strings.HasPrefix(step.Written.String(), b.version) && step == steps[len(steps)-1] {
+			break
+		}
+		if strings.HasPrefix(step.Replaced.String(), b.version) {
+			return step.Before(view.Objects, b.Ref)
+		}
+	}
+	return nil
+}
+
+// takeKeys copies the keys that a body's own frontmatter has.
+func takeKeys(draft, given *page.Page) {
+	for field, value := range map[*[]string][]string{
+		&draft.Tags: given.Tags, &draft.Related: given.Related, &draft.Sources: given.Sources, &draft.Supersedes: given.Supersedes,
+	} {
+		if len(value) > 0 {
+			*field = value
+		}
+	}
+	draft.Summary = cmp.Or(given.Summary, draft.Summary)
+	for _, field := range given.Extra {
+		draft.SetField(field)
+	}
+}

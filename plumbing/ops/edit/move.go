@@ -1,0 +1,147 @@
+package edit
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/source/store"
+	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/text/markdown"
+)
+
+// Moved is the outcome of [Move].
+type Moved struct {
+	From page.Ref `json:"from"`
+	To   page.Ref `json:"to"`
+	// Relinked pages pointed at the old name.
+	Relinked []page.Ref `json:"relinked"`
+	Warning  string     `json:"warning,omitempty"`
+}
+
+// Move renames a page, or changes its type, and updates the links to it. The
+// next push sends both names in one commit, so its history follows.
+func Move(ctx context.Context, p *source.Project, from, to page.Ref) (*Moved, error) {
+	if err := p.MergeLateSaves(ctx); err != nil {
+		return nil, err
+	}
+	moved := &Moved{From: from, To: to, Relinked: []page.Ref{}}
+	applied, err := p.Update(ctx, func(tx *store.Tx) error {
+		old, err := findExisting(tx.View, from)
+		if err != nil {
+			return err
+		}
+		renamed, err := old.require()
+		if err != nil {
+			return err
+		}
+		if err := checkMove(p, tx, from, to); err != nil {
+			return err
+		}
+		// A bare slug that another type also has may mean that page.
+		r := relinker{from: from, to: to, bySlug: !slices.ContainsFunc(page.Types, func(kind page.Type) bool {
+			return kind != from.Type && p.HasFile(page.Ref{Type: kind, Slug: from.Slug})
+		})}
+		r.relink(renamed)
+		renamed.Ref = to
+		if _, err := remove(tx, old.Local, to); err != nil {
+			return err
+		}
+		if err := put(tx, store.Local{Ref: to}, renamed.Bytes()); err != nil {
+			return err
+		}
+		moved.Relinked, err = r.relinkOthers(ctx, p, tx)
+		return err
+	})
+	moved.Warning = applied.Warning
+	return moved, cmp.Or(err, applied.Err())
+}
+
+func checkMove(p *source.Project, tx *store.Tx, from, to page.Ref) error {
+	if tx.Entries[from].Conflict {
+		return fault.New(fault.Conflict, "run `git ctx resolve "+string(from.Slug)+"` first", "%s is in conflict", from.Path())
+	}
+	if err := checkName(p, tx.View, to); err != nil {
+		return err
+	}
+	target, err := tx.Entry(to)
+	if err != nil {
+		return err
+	}
+	onServer, err := tx.HeadPages.Blob(to)
+	if movingBack := target.MovedTo == from; p.HasFile(to) || !movingBack && (!onServer.IsZero() || !target.Base.IsZero()) {
+		return fault.New(fault.Failed, "choose another name, or remove that page and push first", "%s already exists", to.Path())
+	}
+	return err
+}
+
+type relinker struct {
+	from, to page.Ref
+	bySlug   bool
+}
+
+func (r relinker) relinkOthers(ctx context.Context, p *source.Project, tx *store.Tx) ([]page.Ref, error) {
+	linking, err := p.Catalog.Backlinks(ctx, r.from)
+	if err != nil {
+		return nil, err
+	}
+	moving, _, err := p.Catalog.Get(ctx, r.from)
+	if err != nil {
+		return nil, err
+	}
+	linking = append(linking, moving.SupersededBy...)
+	slices.SortFunc(linking, page.Ref.Compare)
+	relinked := []page.Ref{}
+	for _, ref := range slices.Compact(linking) {
+		old, err := findExisting(tx.View, ref)
+		if err != nil || old.page == nil || ref == r.from {
+			continue
+		}
+		r.relink(old.page)
+		if page.Same(ref, old.page.Bytes(), old.Data) {
+			continue
+		}
+		old.page.Updated = time.Now().UTC()
+		if err := put(tx, old.Local, old.page.Bytes()); err != nil {
+			return nil, err
+		}
+		relinked = append(relinked, ref)
+	}
+	return relinked, nil
+}
+
+func (r relinker) relink(linking *page.Page) {
+	if r.bySlug {
+		for _, list := range [][]string{linking.Related, linking.Sources, linking.Supersedes} {
+			for i, name := range list {
+				if strings.EqualFold(name, string(r.from.Slug)) {
+					list[i] = string(r.to.Slug)
+				}
+			}
+		}
+	}
+	home := linking.Ref
+	if home == r.from {
+		home = r.to
+	}
+	linking.Body = markdown.RewriteLinks(linking.Body, func(link markdown.Link) string {
+		if link.Wiki {
+			if r.bySlug && strings.EqualFold(page.LinkedSlug(link), string(r.from.Slug)) {
+				return string(r.to.Slug)
+			}
+			return link.Target
+		}
+		target, ok := linking.Follow(link)
+		switch {
+		case !ok, target != r.from && home.Type == linking.Type:
+			return link.Target
+		case target == r.from:
+			target = r.to
+		}
+		return home.LinkTo(target)
+	})
+}

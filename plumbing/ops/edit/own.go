@@ -1,0 +1,25 @@
+package edit
+
+import (
+	"context"
+	"slices"
+
+	"gitctx/plumbing/ops/teamsync"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/source"
+)
+
+// MoveOwn is [Move] for a connection. A page whose links it updates becomes the
+// connection's too, unless it holds someone else's unpushed work.
+func MoveOwn(ctx context.Context, p *source.Project, own *teamsync.Own, from, to page.Ref) (*Moved, error) {
+	others, err := own.Others(p)
+	if err != nil {
+		return nil, err
+	}
+	moved, err := Move(ctx, p, from, to)
+	if err == nil {
+		relinked := slices.DeleteFunc(slices.Clone(moved.Relinked), func(ref page.Ref) bool { return others[ref] })
+		own.Add(p, append(relinked, to)...)
+	}
+	return moved, err
+}

@@ -1,0 +1,133 @@
+package library
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"gitctx/plumbing/host/anchor"
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/source/catalog"
+	"gitctx/plumbing/source/layout"
+)
+
+// indexPages is more pages than a served index has room for.
+const indexPages = 400
+
+// Overview is what a served index is made from.
+type Overview struct {
+	// Pages are the most useful first. None is superseded.
+	Pages []Listed
+	// Total, New and Superseded count all pages; Total leaves out the superseded.
+	Total, New, Superseded int
+	Tags                   []catalog.TagCount
+}
+
+// Listed is a page in the served index.
+type Listed struct {
+	catalog.Entry
+	anchor.Marks
+	New bool
+}
+
+// Index picks the most useful pages. It takes turns among those anchored to what
+// this branch touches, the latest and the most linked, so that no kind crowds
+// out another. Pages that arrived after since are new, and get a turn too; a
+// zero time makes none new.
+func Index(ctx context.Context, p *source.Project, since time.Time) (Overview, error) {
+	ws, pages := p.Workspace, p.Catalog
+	branch := lookAtBranch(ctx, ws)
+	defer branch.stop()
+	var overview Overview
+	var tags errgroup.Group
+	tags.Go(func() (err error) {
+		overview.Tags, err = pages.Tags(ctx)
+		return err
+	})
+	all, anchored, err := pages.Survey(ctx)
+	if err = cmp.Or(err, tags.Wait()); err != nil {
+		return Overview{}, err
+	}
+	isNew := func(s *catalog.Standing) bool { return !since.IsZero() && s.Arrived.After(since) }
+	var touched, arrived, latest, linked []*catalog.Standing
+	for i := range all {
+		s := &all[i]
+		if s.Superseded {
+			continue
+		}
+		if latest = append(latest, s); s.Links > 0 {
+			linked = append(linked, s)
+		}
+		if isNew(s) {
+			arrived = append(arrived, s)
+		}
+	}
+	overview.Total, overview.New, overview.Superseded = len(latest), len(arrived), len(all)-len(latest)
+	arrived, latest, linked = best(arrived, latestFirst), best(latest, latestFirst), best(linked, mostLinkedFirst)
+	for _, i := range anchored {
+		if !all[i].Superseded && branch.touches(&all[i]) {
+			touched = append(touched, &all[i])
+		}
+	}
+
+	picked := takeTurns(best(touched, latestFirst), arrived, latest, linked)
+	entries := make([]catalog.Entry, len(picked))
+	for i, s := range picked {
+		entries[i] = s.Entry()
+	}
+	p.MarkDrift(ctx, entries)
+	stale := staleMarks(ctx, ws, entries)
+	for i, s := range picked {
+		overview.Pages = append(overview.Pages, Listed{Entry: entries[i], Marks: stale[s.Ref], New: isNew(s)})
+	}
+	return overview, nil
+}
+
+// staleMarks gives up on the marks rather than keep a list waiting for git.
+func staleMarks(ctx context.Context, ws *layout.Workspace, entries []catalog.Entry) map[page.Ref]anchor.Marks {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	return Marks(ctx, ws, entries)
+}
+
+func latestFirst(a, b *catalog.Standing) int {
+	if order := sourcesLast(a, b); order != 0 {
+		return order
+	}
+	if order := NewestFirst(a.Updated, b.Updated); order != 0 {
+		return order
+	}
+	return a.Compare(b.Ref)
+}
+
+func mostLinkedFirst(a, b *catalog.Standing) int {
+	if order := cmp.Or(sourcesLast(a, b), b.Links-a.Links); order != 0 {
+		return order
+	}
+	return latestFirst(a, b)
+}
+
+// sourcesLast: a source is reached from the page that it explains.
+func sourcesLast(a, b *catalog.Standing) int {
+	return TrueFirst(a.Type != page.Source, b.Type != page.Source)
+}
+
+func best(pages []*catalog.Standing, order func(a, b *catalog.Standing) int) []*catalog.Standing {
+	return Top(pages, indexPages, order)
+}
+
+func takeTurns(lists ...[]*catalog.Standing) []*catalog.Standing {
+	var picked []*catalog.Standing
+	taken := map[page.Ref]bool{}
+	for rank := range indexPages {
+		for _, list := range lists {
+			if rank < len(list) && !taken[list[rank].Ref] && len(picked) < indexPages {
+				picked, taken[list[rank].Ref] = append(picked, list[rank]), true
+			}
+		}
+	}
+	return picked
+}

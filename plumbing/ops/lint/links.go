@@ -1,0 +1,84 @@
+package lint
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/source/pagefiles"
+	"gitctx/plumbing/text/markdown"
+)
+
+type linkChecker struct {
+	ws    *layout.Workspace
+	slugs map[string]bool // in lower case
+}
+
+func newLinkChecker(ws *layout.Workspace, snapshot *pagefiles.Snapshot) linkChecker {
+	slugs := make(map[string]bool, len(snapshot.Files))
+	for _, file := range snapshot.Files {
+		slugs[strings.ToLower(string(file.Ref.Slug))] = true
+	}
+	return linkChecker{ws, slugs}
+}
+
+// check reports each dead target of a page once. data is the page's file.
+func (c linkChecker) check(p *page.Page, data []byte) []Finding {
+	var findings []Finding
+	reported := map[string]bool{}
+	dead := func(line int, format, target string) {
+		if message := fmt.Sprintf(format, target); !reported[message] {
+			reported[message] = true
+			findings = append(findings, Finding{p.Path(), line, DeadLink, message})
+		}
+	}
+	// "supersedes" is left out: a retired page may well have been removed.
+	for _, name := range p.Related {
+		if c.lacks(name) {
+			dead(0, "related names %.200q, which is no page", name)
+		}
+	}
+	for _, name := range p.Sources {
+		// A source may also be a URL or a title.
+		if _, err := page.ParseSlug(name); err == nil && c.lacks(name) {
+			dead(0, "sources names %.200q, which is no page", name)
+		}
+	}
+	headerLines := bytes.Count(data, []byte("\n")) - strings.Count(p.Body, "\n")
+	for _, link := range markdown.Links(p.Body) {
+		switch target := link.Path(); {
+		case target == "":
+		case link.Wiki && c.lacks(page.LinkedSlug(link)):
+			dead(headerLines+link.Line, "%.200q is no page", "[["+target+"]]")
+		case !link.Wiki && !c.exists(p.Type.Dir(), target):
+			dead(headerLines+link.Line, "the link to %.200q leads nowhere", target)
+		}
+	}
+	return findings
+}
+
+func (c linkChecker) lacks(slug string) bool {
+	return !strings.Contains(slug, "://") && !c.slugs[strings.ToLower(slug)]
+}
+
+// exists accepts a path from the page's folder, or from the top of the code.
+// It never looks outside the host repository.
+func (c linkChecker) exists(dir, target string) bool {
+	fromPage := path.Join(dir, target)
+	inHost, _ := strings.CutPrefix(fromPage, "../")
+	return existsIn(c.ws.Dir, fromPage) || inHost != fromPage && existsIn(c.ws.Root, inHost) ||
+		existsIn(c.ws.Root, strings.TrimPrefix(target, "/"))
+}
+
+func existsIn(root, name string) bool {
+	if name = filepath.FromSlash(name); !filepath.IsLocal(name) {
+		return false
+	}
+	_, err := os.Lstat(filepath.Join(root, name))
+	return err == nil
+}

@@ -1,0 +1,65 @@
+package recall
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"gitctx/plumbing/source/layout"
+)
+
+// sessionsKept bounds the state on disk. The sessions that were told something least recently go first.
+const sessionsKept = 100
+
+// memory is what one session has been told: a folder with an empty file for
+// each thing. Creating a file is atomic, so concurrent hooks need no lock.
+type memory struct{ dir string }
+
+func memoryOf(ws *layout.Workspace, sessionID string) memory {
+	return memory{filepath.Join(ws.CachePath("recall"), fileName(sessionID))}
+}
+
+// fileName makes any id or path safe as a name.
+func fileName(key string) string {
+	sum := sha256.Sum256([]byte(key))
+	return hex.EncodeToString(sum[:10])
+}
+
+func (m memory) has(key string) bool {
+	_, err := os.Lstat(filepath.Join(m.dir, fileName(key)))
+	return err == nil
+}
+
+// claim is true for the first caller only. Where nothing can be remembered it
+// is always false: silence is better than the same text after every tool call.
+func (m memory) claim(key string) bool {
+	if _, err := os.Lstat(m.dir); err != nil {
+		m.forgetOldest()
+		_ = os.MkdirAll(m.dir, 0o700)
+	}
+	file, err := os.OpenFile(filepath.Join(m.dir, fileName(key)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	return err == nil && file.Close() == nil
+}
+
+func (m memory) forget() { _ = os.RemoveAll(m.dir) }
+
+func (m memory) forgetOldest() {
+	parent := filepath.Dir(m.dir)
+	sessions, _ := os.ReadDir(parent)
+	if len(sessions) < sessionsKept {
+		return
+	}
+	used := map[string]time.Time{}
+	for _, session := range sessions {
+		if info, err := session.Info(); err == nil {
+			used[session.Name()] = info.ModTime()
+		}
+	}
+	slices.SortFunc(sessions, func(a, b os.DirEntry) int { return used[b.Name()].Compare(used[a.Name()]) })
+	for _, session := range sessions[sessionsKept-1:] {
+		memory{filepath.Join(parent, session.Name())}.forget()
+	}
+}

@@ -1,0 +1,49 @@
+package setup
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/sys/files"
+)
+
+// The line goes first in info/exclude, so that taking it out restores the file
+// whether or not that ended in a newline.
+const excludeLine = "/" + layout.DirName + "/\n"
+
+// exclude hides the store from the host, without touching a committed file.
+func exclude(ws *layout.Workspace) error {
+	path, patterns, err := readExcludes(ws)
+	if err != nil || strings.Contains("\n"+patterns, "\n"+excludeLine) {
+		return err
+	}
+	return files.Write(path, []byte(excludeLine+patterns), 0o644)
+}
+
+func readExcludes(ws *layout.Workspace) (path, patterns string, err error) {
+	path = filepath.Join(ws.Common, "info", "exclude")
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	return path, string(data), err
+}
+
+// unexclude also removes the file and its folder, if they hold nothing else.
+func unexclude(ws *layout.Workspace) error {
+	path, patterns, err := readExcludes(ws)
+	rest := strings.Replace("\n"+patterns, "\n"+excludeLine, "\n", 1)[1:]
+	switch {
+	case err != nil || rest == patterns:
+		return err
+	case rest != "":
+		return files.Write(path, []byte(rest), 0o644)
+	}
+	err = os.Remove(path)
+	_ = os.Remove(filepath.Dir(path))
+	return err
+}

@@ -1,0 +1,96 @@
+package teamsync
+
+import (
+	"context"
+	"slices"
+
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/source/store"
+)
+
+// collect sorts the changed pages into those that go and those that are left out.
+func (b *Batch) collect(ctx context.Context, p *source.Project, view *store.View) error {
+	changes, err := findLocalChanges(p, view, view.Stranded && !b.request.WithHistory)
+	if err != nil {
+		return err
+	}
+	filter, err := newFilter(p, view, b.request)
+	if err != nil {
+		return err
+	}
+	b.Missing = changes.missing
+	if b.Problems, err = straysOf(p); err != nil {
+		return err
+	}
+	f, err := newFreezer(ctx, p, view, refsOf(changes.created))
+	if err != nil {
+		return err
+	}
+	renames := renamesOf(view)
+	candidates := slices.Concat(changes.created, changes.edited, changes.removed)
+	frozen, problems, err := f.freezeAll(slices.DeleteFunc(candidates, func(c store.Change) bool {
+		return !filter.mayChoose(c.Ref) && renames[c.Ref] == page.Ref{}
+	}))
+	if err != nil {
+		return err
+	}
+	b.Problems = append(b.Problems, problems...)
+
+	chosen, local := map[page.Ref]bool{}, map[page.Ref]bool{}
+	for i := range frozen {
+		chosen[frozen[i].Ref], local[frozen[i].Ref] = filter.chooses(&frozen[i]), frozen[i].local
+	}
+	for _, item := range frozen {
+		other := renames[item.Ref]
+		otherChosen, otherReady := chosen[other]
+		if otherReady {
+			item.Renamed = other
+		}
+		switch {
+		case !chosen[item.Ref] && !otherChosen:
+		case item.local:
+			b.Local = append(b.Local, LocalPage{item.Ref, IsShared(view, item.Ref)})
+		case local[other]:
+			// The team keeps the old name while the new one stays here.
+		case view.Proposed[item.Ref].Branch != "" || view.Proposed[other].Branch != "":
+			b.InReview = append(b.InReview, item.Ref)
+		case view.Entries[item.Ref].Conflict:
+			b.Conflicts = append(b.Conflicts, item.Ref)
+			b.Blocked = b.Blocked || slices.Contains(b.Pulled.newConflicts, item.Ref)
+		case otherReady && view.Entries[other].Conflict:
+		case item.Action == Delete && !otherReady && !filter.names(item.Ref) && (other != page.Ref{} || b.request.Own != nil):
+			b.HeldDeletions = append(b.HeldDeletions, item.Ref)
+		default:
+			b.Items = append(b.Items, item)
+		}
+	}
+	// A page in conflict is named even when it could not be frozen.
+	for _, ref := range inConflict(view) {
+		if _, wasFrozen := chosen[ref]; !wasFrozen && filter.mayChoose(ref) {
+			b.Conflicts = append(b.Conflicts, ref)
+		}
+	}
+	if b.request.Own != nil {
+		b.nameUnchosen(p, view, changes, func(ref page.Ref) bool {
+			was, frozen := chosen[ref]
+			return was || chosen[renames[ref]] || !frozen && filter.mayChoose(ref)
+		})
+	}
+	if b.Proposing && b.Restarts {
+		// What was reviewed goes back; new work waits for a proposal of its own.
+		b.Items, b.Proposing = nil, false
+	}
+	b.sortItems()
+	return nil
+}
+
+// nameUnchosen lists the work that a person's push would have sent as well.
+func (b *Batch) nameUnchosen(p *source.Project, view *store.View, changes *localChanges, chosen func(page.Ref) bool) {
+	changes.dropProposed(view)
+	for _, list := range []*[]store.Change{&changes.created, &changes.edited, &changes.removed} {
+		*list = slices.DeleteFunc(*list, func(c store.Change) bool { return chosen(c.Ref) })
+	}
+	b.Local = append(b.Local, changes.takeLocal(p, view)...)
+	b.Unchosen = refsOf(changes.created, changes.edited, changes.removed)
+}

@@ -1,0 +1,173 @@
+package teamsync
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/page/merge"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/source/history"
+	"gitctx/plumbing/source/store"
+	"gitctx/plumbing/text/markdown"
+)
+
+// ConflictKind says how the two sides disagree, as a phrase for people.
+type ConflictKind string
+
+// The kinds of conflict.
+const (
+	BothEdited   ConflictKind = "changed on both sides"
+	BothCreated  ConflictKind = "created on both sides"
+	DeletedThere ConflictKind = "changed here, deleted or renamed on the server"
+	RemovedHere  ConflictKind = "removed here, edited on the server"
+	Unreadable   ConflictKind = "changed on both sides, and one side cannot be read as a page"
+)
+
+// Conflict is a page that cannot be pushed until it is resolved.
+type Conflict struct {
+	page.Ref
+	// File is where our side is: the page's new name, while a rename waits to be pushed.
+	File page.Ref
+	Kind ConflictKind
+	// By is the server commit that last changed the page.
+	By history.Commit
+	// Parts is what disagrees: the whole page, when the sides cannot be compared.
+	Parts []merge.Conflict
+	// Served is Parts for a model: without HTML comments, and without a base
+	// that may have been purged from the server.
+	Served []merge.Conflict
+	// Marked is the merged page with conflict markers, for an editor; nil when
+	// the sides cannot be compared.
+	Marked []byte
+
+	sides showing
+}
+
+const wholePage = "whole page"
+
+// Conflicts describes the open conflicts. It works offline.
+func Conflicts(ctx context.Context, p *source.Project) ([]Conflict, error) {
+	view, err := p.Store.View()
+	if err != nil {
+		return nil, err
+	}
+	defer view.Close()
+	var conflicts []Conflict
+	for _, ref := range inConflict(view) {
+		c, err := describe(view, ref)
+		if err == nil {
+			c.By, _, err = p.History.Last(ctx, view.Head, ref)
+		}
+		if err != nil {
+			return nil, err
+		}
+		conflicts = append(conflicts, c)
+	}
+	return conflicts, nil
+}
+
+func describe(view *store.View, ref page.Ref) (Conflict, error) {
+	d, err := disputeOf(view, ref)
+	c := Conflict{Ref: ref, File: d.file.Ref, Kind: Unreadable}
+	if err != nil {
+		// One file that cannot be opened must not hide the other conflicts.
+		c.Parts = []merge.Conflict{{Where: wholePage, Mine: "(" + err.Error() + ")", Theirs: "(not compared)"}}
+		c.Served = c.Parts
+		return c, nil
+	}
+	theirs, err := view.HeadPages.Blob(ref)
+	if err != nil {
+		return c, err
+	}
+	c.sides = showing{base: d.entry.Base, mine: d.file, theirs: theirs, epoch: view.Epoch}
+	t, err := loadThreeWay(view, c.File, d.entry.Base, d.file.Data, theirs)
+	if err != nil {
+		return c, err
+	}
+	switch {
+	case theirs.IsZero():
+		c.Kind = DeletedThere
+	case !d.file.Exists():
+		c.Kind = RemovedHere
+	case t.unreadable != nil:
+	case d.entry.Base.IsZero():
+		c.Kind = BothCreated
+	default:
+		c.Kind = BothEdited
+	}
+	if t.mergeable() {
+		c.compareParts(t)
+	} else {
+		err = c.compareWhole(view, d, theirs)
+	}
+	if d.entry.Orphaned {
+		for i := range c.Served {
+			c.Served[i].Base = "(not shown: the server's history may no longer have it)"
+		}
+	}
+	return c, err
+}
+
+func (c *Conflict) compareParts(t threeWay) {
+	result := merge.Pages(t.base, t.mine, t.theirs, merge.Markers)
+	c.Parts, c.Marked = result.Conflicts, result.Page.Bytes()
+	// Cut from its page, a comment may no longer look like one. So they go first.
+	c.Served = merge.Pages(withoutComments(t.base), withoutComments(t.mine), withoutComments(t.theirs), merge.Mine).Conflicts
+	if len(c.Served) < len(c.Parts) {
+		const withheld = "(not shown)"
+		c.Served = append(c.Served, merge.Conflict{Where: "an HTML comment", Base: withheld, Mine: withheld, Theirs: withheld})
+	}
+}
+
+func (c *Conflict) compareWhole(view *store.View, d dispute, theirs plumbing.Hash) error {
+	base, baseErr := readable(view.Blob(d.entry.Base))
+	server, serverErr := view.Blob(theirs)
+	whole := func(clean func(string) string) []merge.Conflict {
+		return []merge.Conflict{{Where: wholePage, Base: clean(string(base)), Mine: clean(string(d.file.Data)), Theirs: clean(string(server))}}
+	}
+	c.Parts = whole(page.CleanText)
+	c.Served = whole(func(text string) string { return markdown.StripComments(page.CleanText(text)) })
+	return cmp.Or(baseErr, serverErr)
+}
+
+func withoutComments(version *page.Page) *page.Page {
+	if version != nil {
+		version = version.Clone()
+		version.StripComments()
+	}
+	return version
+}
+
+// dispute is our side of a conflict.
+type dispute struct {
+	ref   page.Ref
+	entry store.Entry
+	// file is under the page's new name, while a rename waits to be pushed.
+	file store.Local
+}
+
+func disputeOf(view *store.View, ref page.Ref) (d dispute, err error) {
+	d = dispute{ref: ref, entry: view.Entries[ref]}
+	if moved, renamed := renamedFile(view, ref); renamed {
+		d.file = moved
+	} else {
+		d.file, err = view.Local(ref)
+	}
+	return d, err
+}
+
+// ConflictOver names the page whose conflict holds back a file: its own, or the
+// one that it was renamed from.
+func ConflictOver(view *store.View, file page.Ref) (page.Ref, bool) {
+	for ref, entry := range view.Entries {
+		if entry.Conflict && entry.MovedTo == file {
+			if _, renamed := renamedFile(view, ref); renamed {
+				return ref, true
+			}
+		}
+	}
+	return file, view.Entries[file].Conflict
+}

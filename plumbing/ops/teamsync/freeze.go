@@ -1,0 +1,120 @@
+package teamsync
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/page/merge"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/source/pagefiles"
+	"gitctx/plumbing/source/store"
+)
+
+// HumanAgent is the agent of a page that no agent wrote.
+const HumanAgent = "human"
+
+// freezer turns changed files into the clean forms that a push sends.
+type freezer struct {
+	p        *source.Project
+	view     *store.View
+	files    *pagefiles.Snapshot
+	names    source.CaseNames
+	defaults page.Page
+}
+
+func newFreezer(ctx context.Context, p *source.Project, view *store.View, created []page.Ref) (*freezer, error) {
+	user, err := p.User(ctx)
+	if err != nil {
+		return nil, err
+	}
+	now := time.Now().UTC()
+	f := &freezer{p: p, view: view, defaults: page.Page{Author: user.DisplayName(), Agent: HumanAgent, Created: now, Updated: now}}
+	if f.files, err = p.Files.Scan(); err == nil && len(created) > 0 {
+		f.names, err = NamesLike(p, view, created...)
+	}
+	return f, err
+}
+
+// freezeAll names the files that cannot be sent, and goes on with the rest.
+func (f *freezer) freezeAll(changes []store.Change) ([]Item, []Problem, error) {
+	items := make([]Item, len(changes))
+	causes := make([]error, len(changes))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, change := range changes {
+		baseData, err := readable(f.view.Blob(change.Old))
+		if err != nil {
+			return nil, nil, errors.Join(err, group.Wait())
+		}
+		items[i] = Item{Ref: change.Ref, Action: Delete, base: change.Old, baseData: baseData}
+		if cause := f.view.Entries[change.Ref].Withheld; cause != "" {
+			causes[i] = errors.New("the server's version could not be merged in: " + cause)
+		} else if !change.New.IsZero() {
+			group.Go(func() error {
+				causes[i] = f.freeze(&items[i])
+				return nil
+			})
+		}
+	}
+	_ = group.Wait()
+	var problems []Problem
+	for i, cause := range causes {
+		if cause != nil {
+			problem := &Problem{Path: items[i].Path(), Cause: cause.Error()}
+			errors.As(cause, &problem)
+			problems = append(problems, *problem)
+			items[i] = Item{}
+		}
+	}
+	return slices.DeleteFunc(items, func(i Item) bool { return i.Action == "" }), problems, nil
+}
+
+func (f *freezer) freeze(item *Item) error {
+	data, blob, err := f.p.Files.Peek(item.Ref)
+	if err != nil {
+		return err
+	}
+	if blob.IsZero() {
+		return pagefiles.ErrChanged
+	}
+	clean, err := page.Parse(item.Ref, data)
+	if err != nil {
+		return err
+	}
+	if item.local = clean.IsLocal(); item.local {
+		item.Action, item.data = Edit, data
+		return nil
+	}
+	base := parsedOrNil(item.Ref, item.baseData)
+	if merge.HasMarkers(clean.Body) && (base == nil || !merge.HasMarkers(base.Body)) {
+		return errors.New("it has conflict markers: remove them, or put them in a code fence")
+	}
+	item.Action, item.fileUpdated = Edit, clean.Updated
+	if item.base.IsZero() {
+		item.Action = New
+		if err := f.names.Check(item.Ref); err != nil {
+			return err
+		}
+	} else if f.editedByHand(clean, base) {
+		clean.Updated = f.defaults.Updated
+	}
+	clean.Fill(base)
+	clean.Fill(&f.defaults)
+	item.file, item.data = blob, clean.Bytes()
+	if len(item.data) > page.MaxSize {
+		return pagefiles.ErrTooLarge
+	}
+	return nil
+}
+
+// editedByHand reports whether the file is newer than its `updated` says.
+func (f *freezer) editedByHand(edited, base *page.Page) bool {
+	file, _ := f.files.Find(edited.Ref)
+	return base != nil && !edited.Updated.After(base.Updated) || time.Unix(0, file.Stat.Modified).Sub(edited.Updated) > 2*time.Second
+}

@@ -1,0 +1,149 @@
+package teamsync
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"golang.org/x/sync/errgroup"
+
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/source/remote"
+	"gitctx/plumbing/source/store"
+)
+
+// State is where the pages stand against the server.
+type State struct {
+	Server     remote.Info
+	User       layout.User
+	LocalPages int
+	// LastPull is the server commit of the last pull; empty for never.
+	LastPull string
+
+	NeverPushed, Edited, Conflicts []page.Ref
+	// Removed is pending rm and mv. Missing files are gone without one.
+	Removed, Missing []page.Ref
+	Problems         []Problem
+	// Local pages are marked private or draft, and are not among the unpushed.
+	Local []LocalPage
+	// Proposals wait for review. Their pages are in the lists above only if changed since.
+	Proposals []Proposal
+
+	// Reached says whether the server answered, and so whether the fields
+	// below are known. When it did not, ServerError says why, unless it was not asked.
+	Reached     bool
+	ServerError error
+	Drifted     []page.Ref
+	// Vanished means that the server no longer has the ref.
+	Vanished bool
+}
+
+// Denied reports whether the server refused to let us in.
+func (s *State) Denied() bool { return remote.Failed(s.ServerError, remote.Denied) }
+
+// Status changes no page. With askServer it fetches, while it scans the files.
+func Status(ctx context.Context, p *source.Project, askServer bool) (*State, error) {
+	s := &State{}
+	var tip plumbing.Hash
+	var group errgroup.Group
+	group.Go(func() error {
+		server, err := p.Server(ctx)
+		if err != nil {
+			return err
+		}
+		s.Server = server.Info
+		if askServer {
+			tip, s.ServerError = server.Fetch(ctx)
+			s.Reached = s.ServerError == nil
+		}
+		s.User, err = p.User(ctx)
+		return err
+	})
+	var unreadable []Problem
+	group.Go(func() (err error) {
+		unreadable, err = p.Catalog.Problems(ctx)
+		return err
+	})
+	view, err := s.readLocal(ctx, p)
+	if err == nil {
+		defer view.Close()
+	}
+	if err = cmp.Or(err, group.Wait()); err != nil {
+		return nil, err
+	}
+	for _, problem := range unreadable {
+		if !slices.ContainsFunc(s.Problems, func(known Problem) bool { return known.Path == problem.Path }) {
+			s.Problems = append(s.Problems, problem)
+		}
+	}
+	if s.Reached {
+		s.Vanished = HasVanished(view, s.Server, tip)
+		s.Drifted, err = drifted(view, tip)
+	}
+	return s, err
+}
+
+func (s *State) readLocal(ctx context.Context, p *source.Project) (*store.View, error) {
+	if err := p.Repair(ctx); err != nil {
+		return nil, err
+	}
+	view, err := p.Store.View()
+	if err != nil {
+		return nil, err
+	}
+	if err := s.fill(p, view); err != nil {
+		view.Close()
+		return nil, err
+	}
+	return view, nil
+}
+
+func (s *State) fill(p *source.Project, view *store.View) error {
+	changes, err := findLocalChanges(p, view, view.Stranded)
+	if err != nil {
+		return err
+	}
+	files, err := p.Files.Scan()
+	if err != nil {
+		return err
+	}
+	changes.dropProposed(view)
+	s.Local = changes.takeLocal(p, view)
+	s.Proposals = proposalsOf(&view.Ledger)
+	s.LocalPages, s.LastPull = len(files.Files), hashText(view.LastPull)
+	s.NeverPushed, s.Edited, s.Removed = refsOf(changes.created), refsOf(changes.edited), refsOf(changes.removed)
+	s.Conflicts, s.Missing = inConflict(view), changes.missing
+	if s.Problems, err = straysOf(p); err != nil {
+		return err
+	}
+	for _, ref := range view.Refs() {
+		if cause := view.Entries[ref].Withheld; cause != "" {
+			s.Problems = append(s.Problems, notWritten(ref.Path(), cause))
+		}
+	}
+	strays, err := view.HeadPages.Strays()
+	s.Problems = append(s.Problems, strayProblems(strays)...)
+	return err
+}
+
+// HasVanished reports whether the server, now at tip, has lost the ref that this copy follows.
+func HasVanished(view *store.View, server remote.Info, tip plumbing.Hash) bool {
+	return tip.IsZero() && !view.Head.IsZero() && view.Source == server.Source()
+}
+
+// drifted lists the pages that a pull would have something new for.
+func drifted(view *store.View, tip plumbing.Hash) ([]page.Ref, error) {
+	if tip.IsZero() {
+		return []page.Ref{}, nil
+	}
+	changes, err := view.Behind(tip)
+	// What was pulled, but could not be applied, is reported in its own way.
+	return refsOf(slices.DeleteFunc(changes, func(c store.Change) bool {
+		pulled, _ := view.HeadPages.Blob(c.Ref)
+		entry := view.Entries[c.Ref]
+		return (entry.Conflict || entry.Withheld != "") && pulled == c.New
+	})), err
+}

@@ -1,0 +1,90 @@
+package timeline
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/source"
+	"gitctx/plumbing/source/history"
+	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/git"
+)
+
+// Snapshot is a page as one commit left it.
+type Snapshot struct {
+	// Page has the name that the page had then.
+	Page   *page.Page
+	Commit Commit
+	Blob   plumbing.Hash
+}
+
+// At gives a page as it stood at a revision: a commit of the pulled history
+// (a4b2c1d3, HEAD~2) or the end of a day (2026-07-28).
+func At(ctx context.Context, p *source.Project, subject Subject, revision string) (Snapshot, error) {
+	return withPast(ctx, p, subject, func(s *past) (Snapshot, error) {
+		versions, err := s.upTo(ctx, revision)
+		if err != nil {
+			return Snapshot{}, err
+		}
+		if len(versions) == 0 || versions[0].Blob.IsZero() {
+			return Snapshot{}, s.absent(revision)
+		}
+		v := versions[0]
+		then, err := s.read(v.Ref, v.Blob)
+		return Snapshot{then, *commitOf(v.Commit), v.Blob}, err
+	})
+}
+
+func (s *past) absent(revision string) error {
+	return fault.New(fault.Failed, s.listVersions(), "%s did not exist at %s", s.ref.Path(), revision)
+}
+
+func (s *past) listVersions() string {
+	return "list its versions with `git ctx history " + string(s.ref.Slug) + "`"
+}
+
+// upTo gives the versions that there were at a revision.
+func (s *past) upTo(ctx context.Context, revision string) ([]history.Version, error) {
+	var existed func(history.Version) bool
+	if day, err := time.ParseInLocation(time.DateOnly, revision, time.Local); err == nil {
+		existed = func(v history.Version) bool { return v.Time.Before(day.AddDate(0, 0, 1)) }
+	} else {
+		commit, err := s.commit(ctx, revision)
+		if err != nil {
+			return nil, err
+		}
+		existed = func(v history.Version) bool { return v.Seq <= commit.Seq }
+	}
+	if i := slices.IndexFunc(s.versions, existed); i >= 0 {
+		return s.versions[i:], nil
+	}
+	return nil, nil
+}
+
+func (s *past) commit(ctx context.Context, revision string) (history.Commit, error) {
+	unknown := fault.New(fault.Failed, s.listVersions()+", or run `git ctx pull`",
+		"%.80q is neither a commit of the pulled history nor a date such as 2026-07-28", revision)
+	if back, ok := strings.CutPrefix(revision, "HEAD"); ok {
+		revision = s.view.Head.String() + back
+	}
+	// Git's wider syntax could name or search the store's private refs.
+	if strings.Trim(revision, "0123456789abcdefABCDEF~^") != "" || strings.HasPrefix(revision, "^") {
+		return history.Commit{}, unknown
+	}
+	hash, err := s.project.StoreGit().Line(ctx, "rev-parse", "--verify", "--quiet", revision+"^{commit}")
+	if git.ExitCode(err) > 0 {
+		return history.Commit{}, unknown
+	} else if err != nil {
+		return history.Commit{}, err
+	}
+	commit, ok, err := s.project.History.Find(ctx, s.view.Head, plumbing.NewHash(hash))
+	if err == nil && !ok {
+		err = unknown
+	}
+	return commit, err
+}

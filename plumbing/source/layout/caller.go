@@ -1,0 +1,70 @@
+package layout
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"strings"
+
+	"gitctx/plumbing/sys/git"
+)
+
+// CLIClient is the client name of the command line.
+const CLIClient = "ctx-cli"
+
+// Caller describes the process that uses a project.
+type Caller struct {
+	// Attendance says whether git may ask for a password.
+	Attendance git.Attendance
+	// OneShot promises that the process runs a single command, so that it
+	// need not scan the page files twice.
+	OneShot bool
+	// Progress, if set, hears of long work, from any goroutine. Total is 0 when unknown.
+	Progress func(stage string, done, total int)
+}
+
+// Report passes progress on, if anyone listens.
+func (c Caller) Report(stage string, done, total int) {
+	if c.Progress != nil {
+		c.Progress(stage, done, total)
+	}
+}
+
+type clientKey struct{}
+
+// WithClient names the MCP client on whose behalf a call runs.
+func WithClient(ctx context.Context, name string) context.Context {
+	return context.WithValue(ctx, clientKey{}, name)
+}
+
+// Client is the caller's name, fit for an HTTP header and a commit trailer.
+func Client(ctx context.Context) string {
+	name, _ := ctx.Value(clientKey{}).(string)
+	name = strings.Map(func(r rune) rune {
+		if r < ' ' || r > '~' {
+			return -1
+		}
+		return r
+	}, name)
+	return cmp.Or(strings.TrimSpace(name[:min(len(name), 64)]), CLIClient)
+}
+
+// User is a git identity. Either part is empty when git has none.
+type User struct {
+	Name  string `json:"name"`
+	Email string `json:"email"`
+}
+
+// User is the identity that git would give a commit's author in the host.
+func (w *Workspace) User(ctx context.Context) (User, error) {
+	settings, err := w.Settings(ctx)
+	// These would end the name or the address in a commit's header.
+	plain := strings.NewReplacer("<", "", ">", "", "\n", " ").Replace
+	return User{
+		Name:  plain(cmp.Or(os.Getenv("GIT_AUTHOR_NAME"), settings.Get("author.name"), settings.Get("user.name"))),
+		Email: plain(cmp.Or(os.Getenv("GIT_AUTHOR_EMAIL"), settings.Get("author.email"), settings.Get("user.email"), os.Getenv("EMAIL"))),
+	}, err
+}
+
+// DisplayName is the name that pages and commits carry.
+func (u User) DisplayName() string { return cmp.Or(u.Name, "anonymous") }

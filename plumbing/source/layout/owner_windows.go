@@ -1,0 +1,4 @@
+package layout
+
+// ownedByUser is not checked on Windows before git itself runs.
+func ownedByUser(string) bool { return true }

@@ -1,0 +1,73 @@
+package layout
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"gitctx/plumbing/sys/fault"
+)
+
+// StrictTeam is [Workspace.Team] for whatever sends something, where a mistyped
+// key could be a rule that is being skipped.
+func (w *Workspace) StrictTeam() (Team, error) {
+	data, err := os.ReadFile(filepath.Join(w.Root, TeamFile))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return Team{}, err
+	}
+	return ParseTeam(TeamFile, data)
+}
+
+// ParseTeam reads a version of [TeamFile], and refuses a key that it does not know.
+func ParseTeam(name string, data []byte) (Team, error) {
+	var team Team
+	meta, err := toml.Decode(string(data), &team)
+	if err != nil {
+		return team, fault.New(fault.Failed, "correct that line", "read %s: %w", name, err)
+	}
+	known := teamKeys()
+	keys := meta.Keys()
+	for i, key := range keys {
+		opensTable := i+1 < len(keys) && len(keys[i+1]) > len(key)
+		if opensTable || len(key) == 1 && slices.Contains(known, key[0]) {
+			continue
+		}
+		typed := strings.ToLower(key[len(key)-1])
+		typed = typed[:min(len(typed), 100)]
+		nearest := slices.MinFunc(known, func(a, b string) int { return editDistance(typed, a) - editDistance(typed, b) })
+		fix := "correct or remove it; if a later git-ctx knows it, upgrade"
+		if len(key) > 1 {
+			fix = "keys go at the top of the file, under no [table]"
+		}
+		return team, fault.New(fault.Failed, fix, "%s has the unknown key %.100q; the nearest known key is %q", name, key.String(), nearest)
+	}
+	return team, nil
+}
+
+func teamKeys() (keys []string) {
+	for field := range reflect.TypeFor[Team]().Fields() {
+		key, _, _ := strings.Cut(field.Tag.Get("toml"), ",")
+		keys = append(keys, key)
+	}
+	return keys
+}
+
+// editDistance counts the bytes to delete and insert to turn a into b.
+func editDistance(a, b string) int {
+	common := make([]int, len(b)+1)
+	for i := range len(a) {
+		above := slices.Clone(common)
+		for j := range len(b) {
+			if common[j+1] = max(common[j], above[j+1]); a[i] == b[j] {
+				common[j+1] = above[j] + 1
+			}
+		}
+	}
+	return len(a) + len(b) - 2*common[len(b)]
+}

@@ -1,0 +1,192 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/source/pagefiles"
+	"gitctx/plumbing/sys/files"
+)
+
+// journal is a transaction written down before its first file changes.
+type journal struct {
+	// From is the ledger that it starts from; any other means it has finished.
+	From   hexHash      `json:"from,omitzero"`
+	Ledger ledgerRecord `json:"ledger"`
+	Edits  []edit       `json:"edits"`
+}
+
+func (s *Store) journalPath() string { return s.ws.LocalPath("journal") }
+
+// Interrupted reports whether a transaction is under way, or was cut short.
+func (s *Store) Interrupted() bool {
+	_, err := os.Stat(s.journalPath())
+	return err == nil
+}
+
+func (tx *Tx) writeJournal() error {
+	err := tx.store.inParallel(len(tx.edits), func(o *Objects, i int) (err error) {
+		if tx.edits[i].Unpushed {
+			_, err = o.WriteBlob(tx.edits[i].data)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	data, err := json.Marshal(journal{From: hexHash(tx.ID), Ledger: tx.record(), Edits: tx.edits})
+	if err != nil {
+		return err
+	}
+	return files.Write(tx.store.journalPath(), data, 0o644)
+}
+
+func (s *Store) recover(ctx context.Context, progress func(done, total int)) error {
+	data, err := os.ReadFile(s.journalPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	view, err := s.View()
+	if err != nil {
+		return err
+	}
+	defer view.Close()
+	// Without its journal, a file that was already replaced looks like a local
+	// edit, which is safe.
+	var j journal
+	if json.Unmarshal(data, &j) != nil || plumbing.Hash(j.From) != view.ID {
+		return os.Remove(s.journalPath())
+	}
+	before := view.Ledger
+	if view.Ledger, err = j.Ledger.ledger(); err != nil {
+		return err
+	}
+	if view.HeadPages, err = view.Pages(view.Head); err != nil {
+		return err
+	}
+	_, err = (&Tx{View: view, edits: j.Edits}).applyJournaled(ctx, &before, progress)
+	return err
+}
+
+func (tx *Tx) applyJournaled(ctx context.Context, before *Ledger, progress func(done, total int)) ([]Failure, error) {
+	failures, err := tx.apply(ctx, before, progress)
+	if err != nil {
+		return failures, err
+	}
+	return failures, os.Remove(tx.store.journalPath())
+}
+
+// Syncing each file of a bulk change would take minutes.
+const mostSyncedFiles = 25
+
+// apply changes the files, then records the ledger. It may be repeated.
+func (tx *Tx) apply(ctx context.Context, before *Ledger, progress func(done, total int)) ([]Failure, error) {
+	results := make([]error, len(tx.edits))
+	var done atomic.Int64
+	swapAll := func(removals bool, obstacle error) {
+		_ = tx.store.inParallel(len(tx.edits), func(o *Objects, i int) error {
+			if e := &tx.edits[i]; plumbing.Hash(e.Blob).IsZero() == removals {
+				if results[i] = obstacle; obstacle == nil {
+					results[i] = o.swap(e, e.Unpushed && len(tx.edits) <= mostSyncedFiles)
+				}
+				progress(int(done.Add(1)), len(tx.edits))
+			}
+			return nil
+		})
+	}
+	swapAll(false, nil)
+	// A rename must not lose its old file when the new one was not written.
+	var obstacle error
+	for i, err := range results {
+		if err != nil && tx.edits[i].Unpushed {
+			obstacle = err
+		}
+	}
+	swapAll(true, obstacle)
+
+	tx.store.extendTrail(tx.edits, results)
+
+	var failures []Failure
+	for i, err := range results {
+		if err != nil {
+			ref, fallback := page.Ref(tx.edits[i].Ref), tx.edits[i].Fallback.entry()
+			if errors.Is(err, pagefiles.ErrTooLarge) {
+				fallback.Withheld = err.Error()
+			}
+			tx.Entries[ref] = fallback
+			failures = append(failures, Failure{Ref: ref, Err: err})
+		}
+	}
+	slices.SortFunc(failures, func(a, b Failure) int { return a.Ref.Compare(b.Ref) })
+	if err := tx.dropOrdinaryEntries(); err != nil || tx.equal(before) {
+		return failures, err
+	}
+	id, err := tx.writeLedger(&tx.Ledger)
+	if err != nil {
+		return failures, err
+	}
+	return failures, tx.store.SetRefs(ctx, RefUpdate{Name: LedgerRef, To: id, From: &tx.ID}, RefUpdate{Name: headRef, To: tx.Head})
+}
+
+func (o *Objects) swap(e *edit, durable bool) error {
+	ref, data, cleaned := page.Ref(e.Ref), e.data, false
+	if blob := plumbing.Hash(e.Blob); data == nil && !blob.IsZero() {
+		stored, err := o.Blob(blob)
+		if err != nil {
+			return err
+		}
+		if data = stored; !e.Unpushed {
+			// Appending keeps an emptied page distinct from nil, which removes.
+			data = append([]byte{}, page.AsPulled(stored)...)
+		}
+		cleaned = len(data) != len(stored)
+	}
+	err := o.store.files.Swap(ref, plumbing.Hash(e.Expected), data, durable)
+	if err == nil && cleaned {
+		// Git takes the index's word for a file only if it is from an earlier second.
+		_ = os.Chtimes(o.store.files.Path(ref), time.Time{}, time.Now().Add(-2*time.Second))
+	}
+	return err
+}
+
+// inParallel calls work for 0 to count-1, on several cores when that pays.
+func (s *Store) inParallel(count int, work func(o *Objects, i int) error) error {
+	workers := min(runtime.GOMAXPROCS(0), 4, (count+63)/64)
+	results := make([]error, workers)
+	var group sync.WaitGroup
+	for worker := range workers {
+		group.Go(func() {
+			o := s.Objects()
+			defer o.Close()
+			for i := worker * count / workers; i < (worker+1)*count/workers && results[worker] == nil; i++ {
+				results[worker] = work(o, i)
+			}
+		})
+	}
+	group.Wait()
+	return errors.Join(results...)
+}
+
+// WriteBlobs stores many versions at once.
+func (s *Store) WriteBlobs(contents [][]byte, progress func(done, total int)) error {
+	var done atomic.Int64
+	return s.inParallel(len(contents), func(o *Objects, i int) error {
+		_, err := o.WriteBlob(contents[i])
+		progress(int(done.Add(1)), len(contents))
+		return err
+	})
+}

@@ -1,0 +1,221 @@
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/sys/fault"
+)
+
+// Ledger says which server version each page file is based on. With the files,
+// it is the whole truth: HEAD, git's index and state.json only mirror it.
+type Ledger struct {
+	// Source names the remote and ref that Head came from.
+	Source string
+	// Head is the last server commit applied.
+	Head plumbing.Hash
+	// LastPull is the server commit of the last pull.
+	LastPull plumbing.Hash
+	// Epoch counts the times that Head left its own history.
+	Epoch int
+	// Stranded means that the remote has been changed to an empty one, which
+	// has none of Head's pages.
+	Stranded bool
+	// Entries holds the exceptions. Any other page is based on Head's version.
+	Entries map[page.Ref]Entry
+	// Proposed holds the pages that wait for review.
+	Proposed map[page.Ref]Proposed
+}
+
+// Proposed is a version of a page that was sent to a branch of its own.
+type Proposed struct {
+	Branch string
+	Commit plumbing.Hash
+	// Blob was proposed in place of Base. Zero means no page.
+	Base, Blob plumbing.Hash
+	// Sent is false until the server has answered.
+	Sent bool
+}
+
+// Entry is the standing of one page.
+type Entry struct {
+	// Base is the version that the file is based on; zero for a new page.
+	Base plumbing.Hash
+	// Orphaned means that the server's history may no longer have Base.
+	Orphaned bool
+	// Conflict means that the file and Head's version cannot be merged.
+	Conflict bool
+	// Removed is a pending `rm`, or with MovedTo a pending `mv`.
+	Removed bool
+	MovedTo page.Ref
+	// Withheld says why Head's version could not be written to disk.
+	Withheld string
+}
+
+// Refs lists the pages that have an entry, in order.
+func (l *Ledger) Refs() []page.Ref {
+	return slices.SortedFunc(maps.Keys(l.Entries), page.Ref.Compare)
+}
+
+func (l Ledger) clone() Ledger {
+	l.Entries, l.Proposed = maps.Clone(l.Entries), maps.Clone(l.Proposed)
+	return l
+}
+
+func (l *Ledger) equal(other *Ledger) bool {
+	return l.Source == other.Source && l.Head == other.Head && l.LastPull == other.LastPull &&
+		l.Epoch == other.Epoch && l.Stranded == other.Stranded && maps.Equal(l.Entries, other.Entries) &&
+		maps.Equal(l.Proposed, other.Proposed)
+}
+
+// ledgerFormat is the version of the stored forms below, and of the journal.
+const ledgerFormat = 1
+
+// ErrNewerFormat is a store that a later release has written.
+var ErrNewerFormat = errors.New("the store has a newer format")
+
+type ledgerRecord struct {
+	Format   int                       `json:"format"`
+	Source   string                    `json:"source"`
+	Head     hexHash                   `json:"head,omitzero"`
+	LastPull hexHash                   `json:"last_pull,omitzero"`
+	Epoch    int                       `json:"epoch,omitzero"`
+	Stranded bool                      `json:"stranded,omitzero"`
+	Entries  map[refKey]entryRecord    `json:"entries,omitempty"`
+	Proposed map[refKey]proposedRecord `json:"proposed,omitempty"`
+}
+
+type proposedRecord struct {
+	Branch string  `json:"branch"`
+	Commit hexHash `json:"commit"`
+	Base   hexHash `json:"base,omitzero"`
+	Blob   hexHash `json:"blob,omitzero"`
+	Sent   bool    `json:"sent,omitzero"`
+}
+
+type entryRecord struct {
+	Base     hexHash `json:"base,omitzero"`
+	Orphaned bool    `json:"orphaned,omitzero"`
+	Conflict bool    `json:"conflict,omitzero"`
+	Removed  bool    `json:"removed,omitzero"`
+	MovedTo  refKey  `json:"moved_to,omitzero"`
+	Withheld string  `json:"withheld,omitzero"`
+}
+
+func (e Entry) record() entryRecord {
+	return entryRecord{
+		Base: hexHash(e.Base), Orphaned: e.Orphaned, Conflict: e.Conflict,
+		Removed: e.Removed, MovedTo: refKey(e.MovedTo), Withheld: e.Withheld,
+	}
+}
+
+func (r entryRecord) entry() Entry {
+	return Entry{
+		Base: plumbing.Hash(r.Base), Orphaned: r.Orphaned, Conflict: r.Conflict,
+		Removed: r.Removed, MovedTo: page.Ref(r.MovedTo), Withheld: r.Withheld,
+	}
+}
+
+func (l *Ledger) record() ledgerRecord {
+	r := ledgerRecord{
+		Format: ledgerFormat, Source: l.Source, Head: hexHash(l.Head), LastPull: hexHash(l.LastPull),
+		Epoch: l.Epoch, Stranded: l.Stranded, Entries: make(map[refKey]entryRecord, len(l.Entries)),
+		Proposed: make(map[refKey]proposedRecord, len(l.Proposed)),
+	}
+	for ref, p := range l.Proposed {
+		r.Proposed[refKey(ref)] = proposedRecord{Branch: p.Branch, Commit: hexHash(p.Commit), Base: hexHash(p.Base), Blob: hexHash(p.Blob), Sent: p.Sent}
+	}
+	for ref, e := range l.Entries {
+		r.Entries[refKey(ref)] = e.record()
+	}
+	return r
+}
+
+func (r *ledgerRecord) ledger() (Ledger, error) {
+	if r.Format > ledgerFormat {
+		return Ledger{}, fault.New(fault.Failed, "upgrade git-ctx", "%w: %d, and this release reads up to %d", ErrNewerFormat, r.Format, ledgerFormat)
+	}
+	l := Ledger{
+		Source: r.Source, Head: plumbing.Hash(r.Head), LastPull: plumbing.Hash(r.LastPull),
+		Epoch: r.Epoch, Stranded: r.Stranded, Entries: make(map[page.Ref]Entry, len(r.Entries)),
+		Proposed: make(map[page.Ref]Proposed, len(r.Proposed)),
+	}
+	for ref, p := range r.Proposed {
+		l.Proposed[page.Ref(ref)] = Proposed{Branch: p.Branch, Commit: plumbing.Hash(p.Commit), Base: plumbing.Hash(p.Base), Blob: plumbing.Hash(p.Blob), Sent: p.Sent}
+	}
+	for ref, e := range r.Entries {
+		l.Entries[page.Ref(ref)] = e.entry()
+	}
+	return l, nil
+}
+
+// readLedger decodes the message of the commit that [LedgerRef] names.
+func (o *Objects) readLedger(id plumbing.Hash) (Ledger, error) {
+	var record ledgerRecord
+	if !id.IsZero() {
+		commit, err := o.Commit(id)
+		if err != nil {
+			return Ledger{}, err
+		}
+		if err := json.Unmarshal([]byte(commit.Message), &record); err != nil {
+			return Ledger{}, fault.New(fault.Failed, "run `git ctx doctor`", "read %s: %w", LedgerRef, err)
+		}
+	}
+	return record.ledger()
+}
+
+// writeLedger stores l. The commit's parent and tree keep every version that it
+// names safe from gc.
+func (o *Objects) writeLedger(l *Ledger) (plumbing.Hash, error) {
+	var pins []FileEdit
+	pin := func(blobs ...plumbing.Hash) {
+		for _, blob := range blobs {
+			if !blob.IsZero() {
+				pins = append(pins, FileEdit{Path: "pinned/" + blob.String(), Blob: blob})
+			}
+		}
+	}
+	for _, e := range l.Entries {
+		pin(e.Base)
+	}
+	for _, p := range l.Proposed {
+		pin(p.Base, p.Blob)
+	}
+	tree, err := o.EditTree(plumbing.ZeroHash, pins...)
+	if err != nil {
+		return plumbing.ZeroHash, err
+	}
+	message, err := json.Marshal(l.record())
+	if err != nil {
+		return plumbing.ZeroHash, err
+	}
+	return o.writeRecord(tree, l.Head, string(message))
+}
+
+type hexHash plumbing.Hash
+
+func (h hexHash) MarshalText() ([]byte, error) { return []byte(plumbing.Hash(h).String()), nil }
+
+func (h *hexHash) UnmarshalText(text []byte) error {
+	if !plumbing.IsHash(string(text)) {
+		return fmt.Errorf("invalid object name %q", text)
+	}
+	*h = hexHash(plumbing.NewHash(string(text)))
+	return nil
+}
+
+type refKey page.Ref
+
+func (k refKey) MarshalText() ([]byte, error) { return []byte(page.Ref(k).Path()), nil }
+
+func (k *refKey) UnmarshalText(text []byte) error {
+	ref, err := page.ParsePath(string(text))
+	*k = refKey(ref)
+	return err
+}

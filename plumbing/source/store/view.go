@@ -1,0 +1,118 @@
+package store
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"gitctx/plumbing/page"
+	"gitctx/plumbing/source/pagefiles"
+)
+
+// View is the ledger at one moment, with the objects that it names. It needs no
+// lock, and belongs to one goroutine.
+type View struct {
+	*Objects
+	Ledger
+	// ID changes whenever the ledger does.
+	ID plumbing.Hash
+	// HeadPages is the pages of the ledger's Head.
+	HeadPages *Pages
+}
+
+// View reads the ledger. Close it.
+func (s *Store) View() (*View, error) {
+	v := &View{Objects: s.Objects()}
+	var err error
+	if v.ID, err = v.Ref(LedgerRef); err == nil {
+		v.Ledger, err = v.readLedger(v.ID)
+	}
+	if err == nil {
+		v.HeadPages, err = v.Pages(v.Head)
+	}
+	if err != nil {
+		v.Close()
+		return nil, err
+	}
+	return v, nil
+}
+
+// Entry is the standing of any page, exception or not.
+func (v *View) Entry(ref page.Ref) (Entry, error) {
+	if e, ok := v.Entries[ref]; ok {
+		return e, nil
+	}
+	base, err := v.HeadPages.Blob(ref)
+	return Entry{Base: base}, err
+}
+
+// Bases lists every page that has a base, in order.
+func (v *View) Bases() ([]Version, error) {
+	bases, err := v.HeadPages.All()
+	if err != nil || len(v.Entries) == 0 {
+		return bases, err
+	}
+	bases = slices.DeleteFunc(bases, func(b Version) bool {
+		_, exception := v.Entries[b.Ref]
+		return exception
+	})
+	for ref, e := range v.Entries {
+		if !e.Base.IsZero() {
+			bases = append(bases, Version{Ref: ref, Blob: e.Base})
+		}
+	}
+	slices.SortFunc(bases, func(a, b Version) int { return a.Ref.Compare(b.Ref) })
+	return bases, nil
+}
+
+// Local is a page file as it was read. A missing one has no Data and a zero Blob.
+type Local struct {
+	Ref  page.Ref
+	Data []byte
+	Blob plumbing.Hash
+}
+
+// Exists reports whether there is a file.
+func (l Local) Exists() bool { return !l.Blob.IsZero() }
+
+// Local reads a page's file.
+func (v *View) Local(ref page.Ref) (Local, error) {
+	data, blob, err := v.store.files.Peek(ref)
+	return Local{Ref: ref, Data: data, Blob: blob}, err
+}
+
+// Matches reports whether the file is the given version, but for differences
+// that count as no change.
+func (v *View) Matches(local Local, version plumbing.Hash) (bool, error) {
+	if local.Blob == version || !local.Exists() || version.IsZero() {
+		return local.Blob == version, nil
+	}
+	data, err := v.Blob(version)
+	if errors.Is(err, pagefiles.ErrTooLarge) {
+		return false, nil
+	}
+	return err == nil && page.Same(local.Ref, local.Data, data), err
+}
+
+// Behind lists the pages whose base, as Old, is not the version at a server's tip.
+func (v *View) Behind(tip plumbing.Hash) ([]Change, error) {
+	server, err := v.Pages(tip)
+	if err != nil {
+		return nil, err
+	}
+	changes, _, err := server.Since(v.HeadPages)
+	changes = slices.DeleteFunc(changes, func(c Change) bool {
+		_, exception := v.Entries[c.Ref]
+		return exception
+	})
+	for ref, entry := range v.Entries {
+		theirs, blobErr := server.Blob(ref)
+		if err = cmp.Or(err, blobErr); theirs != entry.Base {
+			changes = append(changes, Change{Ref: ref, Old: entry.Base, New: theirs})
+		}
+	}
+	slices.SortFunc(changes, func(a, b Change) int { return a.Ref.Compare(b.Ref) })
+	return changes, err
+}

@@ -1,4 +1,0 @@
-package workspace
-
-// ownedByUser is not checked on Windows before git itself runs.
-func ownedByUser(string) bool { return true }
