@@ -2,6 +2,7 @@ package tests
 
 import (
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -62,6 +63,34 @@ func (m *editModel) overwrite(text, slot string) (edited, old string) {
 	return strings.Replace(text, old, token, 1), old
 }
 
+// overtype is overwrite in an editor.
+func (m *editModel) overtype(text, slot string) string {
+	edited, old := m.overwrite(text, slot)
+	m.destroyed[old] = true
+	return edited
+}
+
+// attempt forgets an edit that was refused.
+func (m *editModel) attempt(edit func() (acknowledged bool)) {
+	count, retired := m.count, maps.Clone(m.retired)
+	if !edit() {
+		m.count, m.retired = count, retired
+	}
+}
+
+const (
+	privateMark = "private: true\n"
+	confidence  = "- in confidence"
+)
+
+// confide marks a page private, and adds what must never be shared with that mark.
+func (m *editModel) confide(text string) string {
+	if !strings.Contains(text, privateMark) {
+		text = strings.Replace(text, "\n---\n", "\n"+privateMark+"---\n", 1)
+	}
+	return strings.TrimRight(text, "\n") + "\n" + confidence + " " + m.token() + "\n"
+}
+
 func (m *editModel) addNote(text string) string {
 	return strings.TrimRight(text, "\n") + "\n- note " + m.token() + "\n"
 }
@@ -93,4 +122,19 @@ func (m *editModel) lineage(token string) []string {
 		tokens = append(tokens, token)
 	}
 	return tokens
+}
+
+// saveLate records a save from an old buffer. Where it meets another change to the
+// same lines, it wins over what only this machine has, which can then be restored.
+func (m *editModel) saveLate(opened, saved, unseen, onDisk, shared string) {
+	samePage := slotToken(onDisk, "Origin") == slotToken(opened, "Origin")
+	m.resolved = m.resolved || !samePage
+	for _, token := range tokenPattern.FindAllString(unseen, -1) {
+		contested := !samePage || slices.ContainsFunc(modelSlots, func(slot string) bool {
+			return strings.Contains(unseen, slot+" is "+token) && slotToken(opened, slot) != slotToken(saved, slot)
+		})
+		if contested && !strings.Contains(shared, token) && !strings.Contains(saved, token) {
+			m.retired[token] = true
+		}
+	}
 }

@@ -30,7 +30,8 @@ func TestRandomTeamLosesNothing(t *testing.T) {
 	team := testkit.NewTeam(t)
 	var members []*testkit.Member
 	for _, name := range []string{"ana", "ben", "cy"} {
-		m := team.Clone(name)
+		// With no fetch in the background, a seed always plays the same way.
+		m := team.Clone(name).WithEnv(noFetch)
 		// A relative address lets each sequence work on a copy of the team.
 		m.Git("remote", "set-url", "origin", "../../acme-api.git")
 		m.Ctx("init", "--remote", "origin", "--no-hooks", "--no-mcp")
@@ -44,9 +45,10 @@ func TestRandomTeamLosesNothing(t *testing.T) {
 			if err := os.CopyFS(dir, os.DirFS(team.Dir)); err != nil {
 				t.Fatal(err)
 			}
-			s := &sequence{t: t, random: rand.New(rand.NewPCG(uint64(seed), 0)), model: newEditModel()}
+			s := &sequence{t: t, random: rand.New(rand.NewPCG(uint64(seed), 0)), model: newEditModel(), desks: map[string]*desk{}}
 			for _, m := range members {
 				s.members = append(s.members, m.For(t).In(filepath.Join(dir, m.Name, "acme-api")))
+				s.desks[m.Name] = &desk{buffers: map[string]string{}, savedOver: map[string]string{}}
 			}
 			s.play()
 		})
@@ -58,6 +60,7 @@ type sequence struct {
 	random  *rand.Rand
 	model   *editModel
 	members []*testkit.Member
+	desks   map[string]*desk
 	log     []string
 }
 
@@ -70,7 +73,7 @@ func (s *sequence) play() {
 	for _, m := range s.members[1:] {
 		s.run(m, "pull")
 	}
-	for range 18 {
+	for range 28 {
 		s.step(s.members[s.random.IntN(len(s.members))])
 	}
 	s.converge()
@@ -107,7 +110,14 @@ func (s *sequence) step(m *testkit.Member) {
 	text, exists := pages[slug]
 	_, body, _ := strings.Cut(text, "\n---\n")
 	slot := modelSlots[1+s.random.IntN(2)]
-	switch roll := s.random.IntN(100); {
+	desk := s.desks[m.Name]
+	switch roll := s.random.IntN(140); {
+	case roll >= 135:
+		s.clean(m)
+	case roll >= 115:
+		s.useAgent(m, slug, slot)
+	case roll >= 105:
+		s.useEditor(m, slug, slot)
 	case roll < 22:
 		if !s.run(m, "push", "--yes") && s.random.IntN(2) == 0 {
 			s.resolve(m)
@@ -126,25 +136,25 @@ func (s *sequence) step(m *testkit.Member) {
 	case !exists:
 		s.run(m.WithInput(s.model.newBody()), "write", slug, "--type", "concept")
 	case roll < 54:
-		body, _ = s.model.overwrite(body, slot)
-		s.run(m.WithInput(body), "write", slug, "--type", "concept")
+		if desk.savedOver[slug] != "" {
+			body = text // a body alone would replace, on purpose, what the editor never saw
+		}
+		s.model.attempt(func() bool {
+			body, _ = s.model.overwrite(body, slot)
+			return s.run(m.WithInput(body), "write", slug, "--type", "concept")
+		})
 	case roll < 70:
-		text, old := s.model.overwrite(text, slot)
-		s.model.destroyed[old] = true
-		s.editByHand(m, slug, text)
+		s.editByHand(m, slug, func(text string) string { return s.model.overtype(text, slot) })
 	case roll < 86:
-		s.editByHand(m, slug, s.model.addNote(text))
+		s.editByHand(m, slug, s.model.addNote)
 	case roll < 92:
 		s.run(m, "rm", slug)
-		s.model.retireAll(text)
+		s.model.retireAll(text + desk.savedOver[slug])
+	case roll >= 100:
+		s.editByHand(m, slug, s.model.confide)
 	default:
 		s.run(m, "mv", slug, string(rune('a'+(int(slug[0]-'a')+1+s.random.IntN(3))%4)))
 	}
-}
-
-func (s *sequence) editByHand(m *testkit.Member, slug, text string) {
-	s.log = append(s.log, fmt.Sprintf("%s edits %s: %v", m.Name, slug, tokenPattern.FindAllString(text, -1)))
-	m.WriteFile(conceptFile(slug), text)
 }
 
 func (s *sequence) resolve(m *testkit.Member) {
@@ -169,6 +179,7 @@ func (s *sequence) resolve(m *testkit.Member) {
 
 func (s *sequence) converge() {
 	for _, m := range s.members {
+		s.shareThePrivatePages(m)
 		if !s.run(m, "push", "--yes") {
 			s.resolve(m)
 			if !s.run(m, "push", "--yes") {
@@ -199,6 +210,9 @@ func (s *sequence) check() {
 	}
 	if strings.Contains(history, "<<<<<<<") {
 		s.fail("a conflict marker reached the server")
+	}
+	if strings.Contains(history, confidence) || strings.Contains(history, privateMark) {
+		s.fail("a private page reached the server")
 	}
 	current := strings.Join(slices.Collect(maps.Values(final)), "")
 	for _, token := range s.model.tokens() {
