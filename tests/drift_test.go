@@ -82,10 +82,10 @@ func TestHooksSeeHandEditsInALargeStore(t *testing.T) {
 		t.Run(fmt.Sprint(count), func(t *testing.T) {
 			t.Parallel()
 			ana := testkit.NewTeam(t).Join("ana")
-			saveConcept(ana, "oldest", "Nothing yet.\n")
 			for i := range count {
 				saveConcept(ana, fmt.Sprint("filler-", i), "---\nauthor: ana\n---\nFiller.\n")
 			}
+			saveConcept(ana, "latest", "Nothing yet.\n")
 			ana.Ctx("push")
 			// Hooks take their short cut only once the files are too old to change unnoticed.
 			testkit.Eventually(t, "a hook to note what it saw", func() bool {
@@ -93,11 +93,16 @@ func TestHooksSeeHandEditsInALargeStore(t *testing.T) {
 				recalledFor(t, ana, "idle", "README.md")
 				return ana.Exists(".git/contexo/ctx/cache/files-glance")
 			})
-			ana.Replace(conceptFile("oldest"), "\n---\n", "\ncode: [README.md]\nreasoning_summary: Edited in place\n---\n")
+			ana.Replace(conceptFile("filler-0"), "\n---\n", "\ncode: [.mcp.json]\nreasoning_summary: An early page\n---\n")
+			// Past a thousand pages, the early ones are checked in the background.
+			testkit.Eventually(t, "a hook to see the edit", func() bool {
+				return strings.Contains(recalledFor(t, ana, "s0", ".mcp.json"), "An early page")
+			})
+			ana.Replace(conceptFile("latest"), "\n---\n", "\ncode: [README.md]\nreasoning_summary: Edited in place\n---\n")
 			testkit.Contains(t, recalledFor(t, ana, "s1", "README.md"), "Edited in place")
 			testkit.Contains(t, ana.Run("git", "push", "origin", "main:topic").Output(), "git ctx push")
 			saveConcept(ana, "new", "---\ncode: [README.md]\n---\nWritten just now.\n")
-			ana.Remove(conceptFile("oldest"))
+			ana.Remove(conceptFile("latest"))
 			recall := recalledFor(t, ana, "s2", "README.md")
 			testkit.Contains(t, recall, "Written just now")
 			testkit.Lacks(t, recall, "Edited in place")
