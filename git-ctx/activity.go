@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitctx/plumbing/ops/activity"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 )
 
 func activityCommand(a *app) *cobra.Command {
@@ -17,13 +17,13 @@ func activityCommand(a *app) *cobra.Command {
 		Use:   "activity",
 		Short: "Show who pushed and who pulled, and with which client",
 		Args:  cobra.NoArgs,
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, _ []string) error {
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, _ []string) error {
 			if !offline {
-				if err := activity.Fetch(ctx, p); err != nil && ctx.Err() == nil {
+				if err := activity.Fetch(ctx, l.Home); err != nil && ctx.Err() == nil {
 					a.warn("warning: showing the activity as last fetched: " + report.Error(err))
 				}
 			}
-			events, err := activity.List(ctx, p, limit)
+			events, err := activity.List(ctx, l.Home, limit)
 			if err != nil {
 				return err
 			}

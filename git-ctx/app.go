@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/report"
 	"gitctx/plumbing/source"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/sys/git"
 )
 
@@ -20,7 +20,7 @@ type app struct {
 	stdin          *os.File
 	stdout, stderr *os.File
 
-	opened   *source.Project
+	opened   *library.Library
 	progress *progress
 	colored  *bool
 	printErr error // a failed write to stdout, which fails the command
@@ -31,35 +31,35 @@ func newApp() *app {
 }
 
 // project opens the project around the working directory.
-func (a *app) project() (*source.Project, error) {
+func (a *app) project() (*library.Library, error) {
 	var err error
 	if a.opened == nil {
-		a.opened, err = source.Open(".", a.caller())
+		a.opened, err = library.Open(".", a.caller())
 	}
 	return a.opened, err
 }
 
 // inProject makes a command's RunE out of a function that needs the project.
-func (a *app) inProject(run func(ctx context.Context, p *source.Project, args []string) error) func(*cobra.Command, []string) error {
+func (a *app) inProject(run func(ctx context.Context, l *library.Library, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		p, err := a.project()
+		l, err := a.project()
 		if err != nil {
 			return err
 		}
-		return run(cmd.Context(), p, args)
+		return run(cmd.Context(), l, args)
 	}
 }
 
 // finish follows every command.
 func (a *app) finish(ctx context.Context) {
 	if a.opened != nil {
-		a.opened.Shelter(ctx)
-		a.warn(a.opened.TakeNotices())
+		a.opened.Home.Shelter(ctx)
+		a.warn(a.opened.Home.TakeNotices())
 	}
 }
 
-func (a *app) caller() layout.Caller {
-	caller := layout.Caller{Attendance: git.Scripted, OneShot: true}
+func (a *app) caller() source.Caller {
+	caller := source.Caller{Attendance: git.Scripted, OneShot: true}
 	if isTerminal(a.stderr) {
 		caller.Attendance = git.Interactive
 		caller.Progress = a.progress.update

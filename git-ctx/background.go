@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitctx/plumbing/ops/activity"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/source"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/sys/background"
 	"gitctx/plumbing/sys/fault"
 	"gitctx/plumbing/sys/git"
@@ -21,24 +21,24 @@ func backgroundCommand() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			p, err := source.Open(".", layout.Caller{Attendance: git.Unattended, OneShot: true})
+			l, err := library.Open(".", source.Caller{Attendance: git.Unattended, OneShot: true})
 			if err != nil {
 				return err
 			}
 			job := background.Job(args[0])
-			return background.Run(cmd.Context(), p.Workspace, job, func(ctx context.Context) error {
+			return l.Home.Jobs().Run(cmd.Context(), job, func(ctx context.Context) error {
 				switch job {
 				case background.Fetch:
-					return teamsync.Fetch(ctx, p)
+					return teamsync.Fetch(ctx, l.Home)
 				case background.AddNew:
-					return teamsync.AddNew(ctx, p)
+					return teamsync.AddNew(ctx, l.Home)
 				case background.Receipts:
-					return activity.Publish(ctx, p)
+					return activity.Publish(ctx, l.Home)
 				case background.Refresh:
-					defer p.Shelter(ctx)
-					return p.Catalog.Refresh(ctx)
+					defer l.Home.Shelter(ctx)
+					return l.Refresh(ctx)
 				case background.Pack:
-					return p.Store.Pack(ctx)
+					return l.Home.Store.Pack(ctx)
 				}
 				return fault.New(fault.Usage, "", "unknown job %q", job)
 			})

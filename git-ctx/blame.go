@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/timeline"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 )
 
 func blameCommand(a *app) *cobra.Command {
@@ -17,8 +17,8 @@ func blameCommand(a *app) *cobra.Command {
 		Use:   "blame SLUG",
 		Short: "Say who introduced and who last changed each section of a page",
 		Args:  cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
-			credits, err := timeline.Blame(ctx, p, flags.subject(a, args[0]))
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, args []string) error {
+			credits, err := timeline.Blame(ctx, l.Home, flags.subject(a, args[0]))
 			if err != nil {
 				return err
 			}

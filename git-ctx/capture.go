@@ -9,8 +9,8 @@ import (
 
 	"gitctx/hooks"
 	"gitctx/plumbing/host/session"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 )
 
 func captureCommand(a *app) *cobra.Command {
@@ -25,8 +25,8 @@ func captureStatusCommand(a *app) *cobra.Command {
 		Use:   "status",
 		Short: "List the sessions whose turns await distilling",
 		Args:  cobra.NoArgs,
-		RunE: a.inProject(func(_ context.Context, p *source.Project, _ []string) error {
-			buffers, err := session.Buffers(p.Workspace.PendingDir()).List(time.Time{})
+		RunE: a.inProject(func(_ context.Context, l *library.Library, _ []string) error {
+			buffers, err := session.Buffers(l.Home.PendingDir()).List(time.Time{})
 			switch {
 			case err != nil:
 				return err

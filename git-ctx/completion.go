@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source/catalog"
 )
 
 // git's own completion calls _git_ctx with the whole line in words, and adds no space after a word.
@@ -64,10 +64,10 @@ func completionScript(root *cobra.Command, shell string) (string, error) {
 func completeValues(a *app, root *cobra.Command) {
 	for _, cmd := range root.Commands() {
 		if strings.Contains(cmd.Use, "SLUG") {
-			cmd.ValidArgsFunction = fromPages(a, func(e catalog.Entry) []string { return []string{string(e.Slug)} })
+			cmd.ValidArgsFunction = fromPages(a, func(e library.Entry) []string { return []string{string(e.Slug)} })
 		}
 		// Registering fails only where the command has no such flag.
-		_ = cmd.RegisterFlagCompletionFunc("tag", fromPages(a, func(e catalog.Entry) []string { return e.Tags }))
+		_ = cmd.RegisterFlagCompletionFunc("tag", fromPages(a, func(e library.Entry) []string { return e.Tags }))
 		_ = cmd.RegisterFlagCompletionFunc("type", completeTypes)
 	}
 }
@@ -80,13 +80,13 @@ func completeTypes(*cobra.Command, []string, string) ([]string, cobra.ShellCompD
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
-func fromPages(a *app, values func(catalog.Entry) []string) cobra.CompletionFunc {
+func fromPages(a *app, values func(library.Entry) []string) cobra.CompletionFunc {
 	return func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-		p, err := a.project()
+		l, err := a.project()
 		if err != nil {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
-		entries, err := p.Catalog.List(cmd.Context(), catalog.Filter{})
+		entries, _, err := l.List(cmd.Context(), library.Filter{})
 		if err != nil {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}

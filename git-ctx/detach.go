@@ -4,8 +4,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitctx/hooks"
+	"gitctx/plumbing/host"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/setup"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/sys/fault"
 )
 
@@ -20,30 +21,30 @@ func detachCommand(a *app) *cobra.Command {
 				return fault.New(fault.Usage, "add --purge, or leave --force out", "--force goes with --purge")
 			}
 			ctx := cmd.Context()
-			ws, err := layout.Locate(".")
+			l, err := library.Locate(".", a.caller())
 			if err == nil && purge && !force {
-				err = setup.CheckPurge(ctx, ws, a.caller())
+				err = setup.CheckPurge(ctx, l)
 			}
 			if err != nil {
 				return err
 			}
-			entries, err := hooks.Uninstall(ctx, ws, hooks.Selection{KeepCommitted: true})
+			entries, err := hooks.Uninstall(ctx, l.Host, hooks.Selection{KeepCommitted: true})
 			if err != nil {
 				return err
 			}
 			a.print(detachedWiringText(entries))
-			done, err := setup.Detach(ctx, ws, purge)
+			done, err := setup.Detach(ctx, l, purge)
 			if err != nil {
 				return err
 			}
 			if done.RevertedTeamFile {
-				a.print("Took back the uncommitted change to " + layout.TeamFile + "\n")
+				a.print("Took back the uncommitted change to " + host.TeamFile + "\n")
 			}
 			switch {
 			case done.Purged:
-				a.print("Detached, and deleted " + ws.Dir + "\n")
+				a.print("Detached, and deleted " + l.Home.Dir + "\n")
 			case done.Kept:
-				a.print("Detached. The pages stay in " + ws.Dir + "; `git ctx detach --purge` deletes them.\n")
+				a.print("Detached. The pages stay in " + l.Home.Dir + "; `git ctx detach --purge` deletes them.\n")
 			default:
 				a.print("Detached.\n")
 			}

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/timeline"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 )
 
 func diffCommand(a *app) *cobra.Command {
@@ -20,9 +20,9 @@ func diffCommand(a *app) *cobra.Command {
 
 A REV is a commit (a4b2c1d3, HEAD~2) or the end of a day (2026-07-28).`,
 		Args: cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, args []string) error {
 			r.Subject = flags.subject(a, args[0])
-			comparison, err := timeline.Diff(ctx, p, r)
+			comparison, err := timeline.Diff(ctx, l.Home, r)
 			if err != nil {
 				return err
 			}

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitctx/hooks"
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/ops/setup"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/sys/fault"
 )
 
@@ -34,9 +34,9 @@ func doctorCommand(a *app) *cobra.Command {
 				}
 				say(report.Rebuilt(rebuilt))
 			}
-			checks, ws := setup.Examine(ctx, ".", a.caller())
-			if ws != nil {
-				checks = append(checks, wiringChecks(ctx, ws)...)
+			checks, l := setup.Examine(ctx, ".", a.caller())
+			if l != nil {
+				checks = append(checks, wiringChecks(ctx, l.Host)...)
 			}
 			if ctx.Err() != nil {
 				return ctx.Err()
@@ -58,8 +58,8 @@ func doctorCommand(a *app) *cobra.Command {
 }
 
 // wiringChecks is a problem for each fix that is needed, or else the tools that are wired.
-func wiringChecks(ctx context.Context, ws *layout.Workspace) []setup.Check {
-	entries, err := hooks.Status(ctx, ws, hooks.Selection{})
+func wiringChecks(ctx context.Context, h *host.Host) []setup.Check {
+	entries, err := hooks.Status(ctx, h, hooks.Selection{})
 	if err != nil {
 		return []setup.Check{setup.Failed("wiring", err)}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitctx/plumbing/ops/edit"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
 	"gitctx/plumbing/source"
@@ -26,8 +27,8 @@ func editCommand(a *app) *cobra.Command {
 
 If the page changes while you have it open, both changes are merged.`,
 		Args: cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
-			ref, err := p.Find(args[0], string(pageType))
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, args []string) error {
+			ref, err := l.Home.Find(args[0], pageType)
 			if errors.Is(err, source.ErrNoPage) && !strings.Contains(args[0], "/") {
 				if pageType == "" {
 					fix := fmt.Sprintf("start it with `git ctx edit %s --type concept` (or another type), or %s", args[0], fault.FixOf(err))
@@ -38,19 +39,19 @@ If the page changes while you have it open, both changes are merged.`,
 			if err != nil {
 				return err
 			}
-			return a.edit(ctx, p, ref)
+			return a.edit(ctx, l, ref)
 		}),
 	}
 	typeFlag(cmd, &pageType)
 	return cmd
 }
 
-func (a *app) edit(ctx context.Context, p *source.Project, ref page.Ref) error {
-	opened, err := p.Files.Read(ref)
+func (a *app) edit(ctx context.Context, l *library.Library, ref page.Ref) error {
+	opened, err := l.Home.Files.Read(ref)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return a.editText(ctx, p, ref, opened, func(ctx context.Context, edited []byte) error {
+	return a.editText(ctx, l, ref, opened, func(ctx context.Context, edited []byte) error {
 		if bytes.Equal(edited, opened) {
 			a.print("No changes\n")
 			return nil
@@ -59,7 +60,7 @@ func (a *app) edit(ctx context.Context, p *source.Project, ref page.Ref) error {
 			a.print("The file is empty, so nothing was changed. `git ctx rm` removes a page.\n")
 			return nil
 		}
-		written, err := edit.SaveEdited(ctx, p, ref, opened, edited)
+		written, err := edit.SaveEdited(ctx, l.Home, ref, opened, edited)
 		if err == nil {
 			a.print(report.Written(written))
 		}

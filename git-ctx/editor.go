@@ -9,22 +9,22 @@ import (
 	"path/filepath"
 
 	"gitctx/plumbing/ops/edit"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 	"gitctx/plumbing/sys/fault"
 )
 
 // editText lets a person edit a copy of text until save accepts it. If it never
 // does, the copy is kept.
-func (a *app) editText(ctx context.Context, p *source.Project, ref page.Ref, text []byte, save func(context.Context, []byte) error) error {
+func (a *app) editText(ctx context.Context, l *library.Library, ref page.Ref, text []byte, save func(context.Context, []byte) error) error {
 	// Ctrl-C inside an editor reaches us too, and must not cost the edit.
 	ctx = context.WithoutCancel(ctx)
-	editor, err := p.Host.Line(ctx, "var", "GIT_EDITOR")
+	editor, err := l.Host.Git.Line(ctx, "var", "GIT_EDITOR")
 	if err != nil {
 		return fault.New(fault.Failed, "set one with `git config --global core.editor NAME`", "no editor: %w", err)
 	}
-	draft, err := writeDraft(p, ref, text)
+	draft, err := writeDraft(l, ref, text)
 	if err != nil {
 		return err
 	}
@@ -60,11 +60,11 @@ func (a *app) editAgain(ctx context.Context, cause error) bool {
 }
 
 // writeDraft puts a copy beside the store's own files, under the page's name.
-func writeDraft(p *source.Project, ref page.Ref, text []byte) (string, error) {
-	if err := os.MkdirAll(p.DraftsDir(), 0o700); err != nil {
+func writeDraft(l *library.Library, ref page.Ref, text []byte) (string, error) {
+	if err := os.MkdirAll(l.Home.DraftsDir(), 0o700); err != nil {
 		return "", err
 	}
-	dir, err := os.MkdirTemp(p.DraftsDir(), "")
+	dir, err := os.MkdirTemp(l.Home.DraftsDir(), "")
 	if err != nil {
 		return "", err
 	}

@@ -10,9 +10,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"gitctx/plumbing/host/anchor"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source"
-	"gitctx/plumbing/source/catalog"
 )
 
 // jsonFlag adds --json.
@@ -73,7 +72,7 @@ func (v *limitValue) Set(text string) error {
 
 // listFlags are what search and ls share.
 type listFlags struct {
-	filter    catalog.Filter
+	filter    library.Filter
 	limit     int
 	raw, json bool
 }
@@ -87,13 +86,13 @@ func (f *listFlags) addTo(cmd *cobra.Command, limit int) {
 }
 
 // fromWorkingDir rewrites anchors, as typed in this folder, to start at the top of the work tree.
-func fromWorkingDir(p *source.Project, anchors []string) error {
+func fromWorkingDir(l *library.Library, anchors []string) error {
 	dir, err := os.Getwd()
 	if err != nil {
 		return err
 	}
 	for i, typed := range anchors {
-		anchors[i] = anchor.Typed(p.Root, dir, typed)
+		anchors[i] = anchor.Typed(l.Host.Root, dir, typed)
 	}
 	return nil
 }

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/timeline"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 	"gitctx/plumbing/text/frame"
 )
 
@@ -26,14 +26,14 @@ func storyCommand(a *app, use, short string, detail timeline.Detail) *cobra.Comm
 		Use:   use,
 		Short: short,
 		Args:  cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, args []string) error {
 			query := timeline.Query{Subject: flags.subject(a, args[0]), Detail: detail, Limit: limit}
 			if flags.json {
 				query.Detail = max(detail, timeline.Summaries)
 			} else if detail == timeline.Diffs && flags.framed(a) {
 				query.Budget = report.StoryBudget
 			}
-			story, err := timeline.History(ctx, p, query)
+			story, err := timeline.History(ctx, l.Home, query)
 			if err != nil {
 				return err
 			}

@@ -29,7 +29,7 @@ func (f *pastFlags) addTo(cmd *cobra.Command) {
 func (f *pastFlags) framed(a *app) bool { return !f.raw && !a.onTerminal() }
 
 func (f *pastFlags) subject(a *app, slug string) timeline.Subject {
-	return timeline.Subject{Slug: page.Slug(slug), Type: f.kind, Comments: !f.framed(a)}
+	return timeline.Subject{Name: slug, Type: f.kind, Comments: !f.framed(a)}
 }
 
 func (f *pastFlags) show(ctx context.Context, a *app, text, footer string) {

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitctx/plumbing/ops/importer"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 )
 
 func importCommand(a *app) *cobra.Command {
@@ -25,9 +25,9 @@ since its import is never overwritten, a removed page stays removed, and an
 older copy of a file does not replace the page of a newer one.`,
 		Example: "  git ctx import docs/adr --dry-run\n  git ctx import ~/vault --type concept",
 		Args:    cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, args []string) error {
 			request.Dir = args[0]
-			files, err := importer.Import(ctx, p, request)
+			files, err := importer.Import(ctx, l, request)
 			if err != nil {
 				return err
 			}

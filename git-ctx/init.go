@@ -9,9 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitctx/hooks"
+	"gitctx/plumbing/host"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/setup"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/sys/fault"
 	"gitctx/plumbing/text/invisible"
 )
@@ -46,30 +47,30 @@ if it already has the ref; a question, on a terminal. Failing those, or with
 }
 
 func (a *app) initialize(ctx context.Context, o initOptions) error {
-	ws, err := layout.Locate(".")
+	l, err := library.Locate(".", a.caller())
 	if err != nil {
 		return err
 	}
-	choice, err := a.chooseRemote(ctx, ws, o)
+	choice, err := a.chooseRemote(ctx, l, o)
 	if err != nil {
 		return err
 	}
-	result, pullErr := setup.Init(ctx, ws, a.caller(), choice)
+	result, pullErr := setup.Init(ctx, l, choice)
 	if result == nil {
 		return pullErr
 	}
-	a.opened = result.Project
-	a.print(destinationText(result))
+	a.opened = l
+	a.print(destinationText(l, result))
 	if result.Adopted > 0 {
-		a.print(fmt.Sprintf("Kept the %d page(s) that were already in %s.\n", result.Adopted, layout.DirName))
+		a.print(fmt.Sprintf("Kept the %d page(s) that were already in %s.\n", result.Adopted, host.PagesFolder))
 	}
 	if !o.CI {
-		entries, err := hooks.Install(ctx, ws, o.wiring)
+		entries, err := hooks.Install(ctx, l.Host, o.wiring)
 		if err != nil {
 			return err
 		}
 		a.print(wiringText(entries))
-		a.warnOfBlockedPull(ctx, ws, entries, result.WroteTeamFile)
+		a.warnOfBlockedPull(ctx, l, entries, result.WroteTeamFile)
 	}
 	if result.Pulled != nil {
 		a.print(a.paintLines(ctx, report.Pulled(result.Pulled, report.FewRows), syncColor))
@@ -78,26 +79,26 @@ func (a *app) initialize(ctx context.Context, o initOptions) error {
 }
 
 // warnOfBlockedPull is for a teammate who runs init before pulling the team's wiring.
-func (a *app) warnOfBlockedPull(ctx context.Context, ws *layout.Workspace, entries []hooks.Entry, wroteTeamFile bool) {
+func (a *app) warnOfBlockedPull(ctx context.Context, l *library.Library, entries []hooks.Entry, wroteTeamFile bool) {
 	written := hooks.ChangedSettings(entries)
 	if wroteTeamFile {
-		written = append(written, layout.TeamFile)
+		written = append(written, host.TeamFile)
 	}
-	if files := setup.ChangedUpstream(ctx, ws, written); len(files) > 0 {
+	if files := setup.ChangedUpstream(ctx, l, written); len(files) > 0 {
 		a.warn("warning: this branch's upstream has its own " + strings.Join(files, ", ") + ", so `git pull` will refuse to run\n" +
 			"fix: run `git ctx detach`, then `git pull`, then `git ctx init` again\n")
 	}
 }
 
-func (a *app) chooseRemote(ctx context.Context, ws *layout.Workspace, o initOptions) (*setup.Choice, error) {
-	choice, err := setup.Choose(ctx, ws, a.caller(), o.Options)
+func (a *app) chooseRemote(ctx context.Context, l *library.Library, o initOptions) (*setup.Choice, error) {
+	choice, err := setup.Choose(ctx, l, o.Options)
 	if err != nil {
 		return nil, err
 	}
 	canAsk := a.canAsk() && !o.CI
 	switch {
 	case choice.NeedsYes && !o.yes:
-		question := fmt.Sprintf("%s sends pages to %s, which is not one of this repository's remotes", layout.TeamFile, report.Server(choice.Server))
+		question := fmt.Sprintf("%s sends pages to %s, which is not one of this repository's remotes", host.TeamFile, report.Server(choice.Server))
 		if canAsk {
 			if yes, err := a.confirm(ctx, question+". Use it?"); yes || err != nil {
 				return choice, err
@@ -108,7 +109,7 @@ func (a *app) chooseRemote(ctx context.Context, ws *layout.Workspace, o initOpti
 		if o.Remote, err = a.askForRemote(ctx, choice.OriginURL); err != nil || o.Remote == "" {
 			return choice, err
 		}
-		return setup.Choose(ctx, ws, a.caller(), o.Options)
+		return setup.Choose(ctx, l, o.Options)
 	}
 	return choice, nil
 }

@@ -1,15 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"slices"
 
 	"github.com/spf13/cobra"
 
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/lint"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
-	"gitctx/plumbing/sys/fault"
 )
 
 func lintCommand(a *app) *cobra.Command {
@@ -21,16 +20,12 @@ func lintCommand(a *app) *cobra.Command {
 and make the command exit 1. Missing summaries, missing reasoning and
 near-duplicates are warnings.`,
 		Args: cobra.NoArgs,
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, _ []string) error {
-			findings, err := lint.Run(ctx, p)
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, _ []string) error {
+			findings, err := lint.Run(ctx, l)
 			if err != nil {
 				return err
 			}
-			err = printResult(a, asJSON, findings, report.Lint(findings))
-			if err == nil && slices.ContainsFunc(findings, func(f lint.Finding) bool { return f.Check.IsError() }) {
-				return fault.New(fault.Failed, "correct them with `git ctx edit SLUG`", "some pages have errors")
-			}
-			return err
+			return cmp.Or(printResult(a, asJSON, findings, report.Lint(findings)), lint.Err(findings))
 		}),
 	}
 	jsonFlag(cmd, &asJSON)

@@ -5,10 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/timeline"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 )
 
 func logCommand(a *app) *cobra.Command {
@@ -19,8 +19,8 @@ func logCommand(a *app) *cobra.Command {
 		Use:   "log",
 		Short: "List the team's commits, as of the last pull or push",
 		Args:  cobra.NoArgs,
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, _ []string) error {
-			entries, err := timeline.Log(ctx, p, only, limit)
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, _ []string) error {
+			entries, err := timeline.Log(ctx, l.Home, only, limit)
 			if err != nil {
 				return err
 			}

@@ -7,7 +7,6 @@ import (
 
 	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 	"gitctx/plumbing/text/invisible"
 )
 
@@ -17,8 +16,8 @@ func lsCommand(a *app) *cobra.Command {
 		Use:   "ls",
 		Short: "List the pages",
 		Args:  cobra.NoArgs,
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, _ []string) error {
-			entries, unreadable, err := library.List(ctx, p, flags.filter)
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, _ []string) error {
+			entries, unreadable, err := l.List(ctx, flags.filter)
 			if err != nil {
 				return err
 			}

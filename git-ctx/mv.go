@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitctx/plumbing/ops/edit"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 	"gitctx/plumbing/sys/fault"
 )
 
@@ -19,8 +19,8 @@ func mvCommand(a *app) *cobra.Command {
 		Use:   "mv SLUG NEW-SLUG",
 		Short: "Rename a page; links to it are updated, and its history follows",
 		Args:  cobra.ExactArgs(2),
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
-			from, err := p.Find(args[0], string(fromType))
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, args []string) error {
+			from, err := l.Home.Find(args[0], fromType)
 			if err != nil {
 				return err
 			}
@@ -28,7 +28,7 @@ func mvCommand(a *app) *cobra.Command {
 			if err != nil {
 				return fault.New(fault.Usage, "choose a slug such as retry-policy", "%w", err)
 			}
-			moved, err := edit.Move(ctx, p, from, to)
+			moved, err := edit.Move(ctx, l.Home, from, to)
 			if err == nil {
 				a.print(report.Moved(moved, report.AllRows))
 			}

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 	"gitctx/plumbing/sys/fault"
 )
 
@@ -21,8 +21,8 @@ func pullCommand(a *app) *cobra.Command {
 		Use:   "pull",
 		Short: "Get the team's new pages; local edits are kept and merged",
 		Args:  cobra.NoArgs,
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, _ []string) error {
-			pulled, err := teamsync.Pull(ctx, p, full)
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, _ []string) error {
+			pulled, err := teamsync.Pull(ctx, l.Home, full)
 			if pulled == nil {
 				return err
 			}

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 	"gitctx/plumbing/sys/fault"
 )
 
@@ -29,12 +29,12 @@ func pushCommand(a *app) *cobra.Command {
 The batch lands whole or not at all. Editing or deleting a page that the team has
 needs a yes: on a terminal push asks, and elsewhere it needs --yes.`,
 		Example: "  git ctx push\n  git ctx push --tag billing --dry-run --show-diff\n  git ctx push stripe-subscription -m 'Trials are 30 days' --yes",
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, slugs []string) error {
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, slugs []string) error {
 			o.Slugs = slugs
 			if o.withdraw {
-				return a.withdraw(ctx, p, o)
+				return a.withdraw(ctx, l, o)
 			}
-			return a.push(ctx, p, o)
+			return a.push(ctx, l, o)
 		}),
 	}
 	flags := cmd.Flags()
@@ -59,11 +59,11 @@ needs a yes: on a terminal push asks, and elsewhere it needs --yes.`,
 	return cmd
 }
 
-func (a *app) push(ctx context.Context, p *source.Project, o pushOptions) error {
+func (a *app) push(ctx context.Context, l *library.Library, o pushOptions) error {
 	if len(o.AllowedSecrets) > 0 && !a.canAsk() {
 		return fault.New(fault.NeedsConfirmation, "run this command yourself, in a terminal", "only a person at a terminal can use --allow-secret")
 	}
-	batch, err := teamsync.Prepare(ctx, p, o.PushRequest)
+	batch, err := teamsync.Prepare(ctx, l.Home, o.PushRequest)
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (a *app) push(ctx context.Context, p *source.Project, o pushOptions) error 
 				return err
 			}
 		}
-		if pushed, err = teamsync.Send(ctx, p, batch); err != nil {
+		if pushed, err = teamsync.Send(ctx, l.Home, batch); err != nil {
 			return err
 		}
 	}
@@ -98,7 +98,7 @@ func leftOutError(batch *teamsync.Batch, slugs []string) error {
 	if len(batch.Conflicts) > 0 {
 		return exitCode(fault.Conflict)
 	}
-	if slices.ContainsFunc(batch.Local, func(p teamsync.LocalPage) bool { return source.Names(slugs, p.Ref) }) {
+	if slices.ContainsFunc(batch.Local, func(p teamsync.LocalPage) bool { return p.Ref.In(slugs) }) {
 		return exitCode(fault.Failed)
 	}
 	for _, problem := range batch.Problems {

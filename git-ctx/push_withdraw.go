@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 )
 
-func (a *app) withdraw(ctx context.Context, p *source.Project, o pushOptions) error {
-	withdrawn, pulled, err := teamsync.Withdraw(ctx, p, o.Slugs)
+func (a *app) withdraw(ctx context.Context, l *library.Library, o pushOptions) error {
+	withdrawn, pulled, err := teamsync.Withdraw(ctx, l.Home, o.Slugs)
 	if err != nil && len(withdrawn) == 0 {
 		return err
 	}

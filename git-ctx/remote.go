@@ -6,10 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/ops/activity"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/setup"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/sys/fault"
 )
@@ -20,8 +21,8 @@ func remoteCommand(a *app) *cobra.Command {
 		Use:   "remote",
 		Short: "Show or change where pages go",
 		Args:  cobra.NoArgs,
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, _ []string) error {
-			server, err := p.Server(ctx)
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, _ []string) error {
+			server, err := l.Home.Server(ctx)
 			if err != nil {
 				return err
 			}
@@ -39,18 +40,18 @@ func remoteSetCommand(a *app) *cobra.Command {
 		Use:   "set [NAME|URL|PATH]",
 		Short: "Change where pages go; nothing is sent and nothing is deleted",
 		Args:  cobra.MaximumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, args []string) error {
 			if len(args) > 0 {
 				options.Remote = args[0]
 			}
 			if options == (setup.Options{}) {
 				return fault.New(fault.Usage, "for example, `git ctx remote set origin`", "name a remote, or give --ref or --local")
 			}
-			result, err := setup.SetRemote(ctx, p, options)
+			result, err := setup.SetRemote(ctx, l, options)
 			if err != nil {
 				return err
 			}
-			a.print(destinationText(result))
+			a.print(destinationText(l, result))
 			a.print("Nothing was sent or deleted. `git ctx status` compares your pages with that remote.\n")
 			if n := len(result.Pulled.Conflicts); n > 0 {
 				a.print(fmt.Sprintf("%d page(s) differ from the ones there, and are in conflict (`git ctx resolve`).\n", n))
@@ -68,7 +69,7 @@ func remoteFlags(cmd *cobra.Command, options *setup.Options) {
 }
 
 // destinationText says where pages will go, and who will see what.
-func destinationText(result *setup.Result) (text string) {
+func destinationText(l *library.Library, result *setup.Result) (text string) {
 	server := result.Choice.Server
 	if result.Choice.HostIsSHA256 {
 		text = "This repository uses SHA-256. Pages are stored with SHA-1, so sharing them takes a SHA-1 remote of their own.\n"
@@ -83,11 +84,11 @@ func destinationText(result *setup.Result) (text string) {
 	} else if other := result.Choice.PassedOver; other != "" {
 		text += "That is the remote's push address, so pages are pulled from there too, and not from " + other + ".\n"
 	}
-	if activity.Enabled(result.Project.Workspace, server) {
+	if activity.Enabled(l.Home, server) {
 		text += "A pull leaves a receipt there (who, which client, when); `activity = false` in .contexo/config.toml stops that.\n"
 	}
 	if result.WroteTeamFile {
-		text += "Wrote " + layout.TeamFile + ": commit it, and teammates need only `git ctx init`.\n"
+		text += "Wrote " + host.TeamFile + ": commit it, and teammates need only `git ctx init`.\n"
 	}
 	return text
 }

@@ -6,8 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"gitctx/plumbing/ops/edit"
-	"gitctx/plumbing/ops/teamsync"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/page/merge"
 	"gitctx/plumbing/report"
@@ -30,12 +29,12 @@ func resolveCommand(a *app) *cobra.Command {
 Only the conflicting parts are decided: the other changes of both sides are kept,
 and "git ctx restore" has whatever text was replaced.`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
-			conflicts, err := chosenConflicts(ctx, p, args, o.pageType)
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, args []string) error {
+			conflicts, err := chosenConflicts(ctx, l, args, o.pageType)
 			if err != nil {
 				return err
 			}
-			return a.resolve(ctx, p, conflicts, o)
+			return a.resolve(ctx, l, conflicts, o)
 		}),
 	}
 	cmd.Flags().BoolVar(&o.mine, "mine", false, "keep your side of each conflicting part")
@@ -45,22 +44,22 @@ and "git ctx restore" has whatever text was replaced.`,
 	return cmd
 }
 
-func chosenConflicts(ctx context.Context, p *source.Project, args []string, pageType page.Type) ([]teamsync.Conflict, error) {
-	conflicts, err := teamsync.Conflicts(ctx, p)
+func chosenConflicts(ctx context.Context, l *library.Library, args []string, pageType page.Type) ([]source.Conflict, error) {
+	conflicts, err := source.Conflicts(ctx, l.Home)
 	if err != nil || len(args) == 0 {
-		return slices.DeleteFunc(conflicts, func(c teamsync.Conflict) bool { return pageType != "" && c.Type != pageType }), err
+		return slices.DeleteFunc(conflicts, func(c source.Conflict) bool { return pageType != "" && c.Type != pageType }), err
 	}
-	ref, err := edit.FindKnown(p, args[0], string(pageType))
+	ref, err := l.Home.FindKnown(args[0], pageType)
 	if err != nil {
 		return nil, err
 	}
-	if conflicts = slices.DeleteFunc(conflicts, func(c teamsync.Conflict) bool { return c.Ref != ref && c.File != ref }); len(conflicts) == 0 {
+	if conflicts = slices.DeleteFunc(conflicts, func(c source.Conflict) bool { return c.Ref != ref && c.File != ref }); len(conflicts) == 0 {
 		return nil, fault.New(fault.Failed, "see the conflicts with `git ctx status`", "%s is not in conflict", ref.Path())
 	}
 	return conflicts, nil
 }
 
-func (a *app) resolve(ctx context.Context, p *source.Project, conflicts []teamsync.Conflict, o resolveOptions) error {
+func (a *app) resolve(ctx context.Context, l *library.Library, conflicts []source.Conflict, o resolveOptions) error {
 	if len(conflicts) == 0 {
 		a.print("No pages in conflict\n")
 		return nil
@@ -75,12 +74,12 @@ func (a *app) resolve(ctx context.Context, p *source.Project, conflicts []teamsy
 		switch {
 		case err != nil:
 		case key == "m":
-			err = teamsync.Resolve(ctx, p, c, merge.Mine)
+			err = source.Resolve(ctx, l.Home, c, merge.Mine)
 		case key == "t":
-			err = teamsync.Resolve(ctx, p, c, merge.Theirs)
+			err = source.Resolve(ctx, l.Home, c, merge.Theirs)
 		case key == "e":
-			err = a.editText(ctx, p, c.File, c.Marked, func(ctx context.Context, text []byte) error {
-				return teamsync.ResolveWith(ctx, p, c, text)
+			err = a.editText(ctx, l, c.File, c.Marked, func(ctx context.Context, text []byte) error {
+				return source.ResolveWith(ctx, l.Home, c, text)
 			})
 		default:
 			unresolved = exitCode(fault.Conflict)
@@ -94,7 +93,7 @@ func (a *app) resolve(ctx context.Context, p *source.Project, conflicts []teamsy
 	return unresolved
 }
 
-func (a *app) askForSide(ctx context.Context, c teamsync.Conflict, o resolveOptions) (key string, err error) {
+func (a *app) askForSide(ctx context.Context, c source.Conflict, o resolveOptions) (key string, err error) {
 	switch {
 	case o.mine:
 		return "m", nil

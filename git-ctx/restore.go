@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitctx/plumbing/ops/edit"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 )
 
 type restoreOptions struct {
@@ -29,8 +29,8 @@ back as it last was.
 Versions are the server's, and any that was replaced or removed here before it was
 pushed. Those local ones are kept for 90 days and never leave this machine.`,
 		Args: cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
-			return a.restore(ctx, p, args[0], o)
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, args []string) error {
+			return a.restore(ctx, l, args[0], o)
 		}),
 	}
 	cmd.Flags().StringVar(&o.from, "from", "", "bring back the version `REV` from the list")
@@ -43,13 +43,13 @@ pushed. Those local ones are kept for 90 days and never leave this machine.`,
 	return cmd
 }
 
-func (a *app) restore(ctx context.Context, p *source.Project, slug string, o restoreOptions) error {
-	past, err := edit.FindPast(ctx, p, slug, string(o.pageType))
+func (a *app) restore(ctx context.Context, l *library.Library, slug string, o restoreOptions) error {
+	past, err := edit.FindPast(ctx, l.Home, slug, o.pageType)
 	switch {
 	case err != nil:
 		return err
 	case o.forget:
-		count, err := edit.Forget(ctx, p, past.Ref)
+		count, err := edit.Forget(ctx, l.Home, past.Ref)
 		if err == nil {
 			a.print(fmt.Sprintf("Erased %d local version(s) of %s\n", count, past.Path()))
 		}
@@ -57,7 +57,7 @@ func (a *app) restore(ctx context.Context, p *source.Project, slug string, o res
 	case o.list || o.asJSON || past.Exists && o.from == "":
 		return printResult(a, o.asJSON, past.Versions, report.Versions(past))
 	}
-	version, err := edit.Restore(ctx, p, past, o.from)
+	version, err := edit.Restore(ctx, l.Home, past, o.from)
 	if err == nil {
 		a.print(fmt.Sprintf("Restored %s from %.8s\n", past.Path(), version.Rev))
 	}

@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitctx/plumbing/ops/edit"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 )
 
 func rmCommand(a *app) *cobra.Command {
@@ -17,16 +17,16 @@ func rmCommand(a *app) *cobra.Command {
 		Use:   "rm SLUG...",
 		Short: "Remove pages, for the team too at the next push",
 		Args:  cobra.MinimumNArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, slugs []string) (err error) {
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, slugs []string) (err error) {
 			// One mistyped slug removes nothing.
 			refs := make([]page.Ref, len(slugs))
 			for i, slug := range slugs {
-				if refs[i], err = edit.FindKnown(p, slug, string(pageType)); err != nil {
+				if refs[i], err = l.Home.FindKnown(slug, pageType); err != nil {
 					return err
 				}
 			}
 			for _, ref := range refs {
-				removed, err := edit.Remove(ctx, p, ref)
+				removed, err := edit.Remove(ctx, l.Home, ref)
 				if err != nil {
 					return err
 				}

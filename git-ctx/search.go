@@ -12,8 +12,6 @@ import (
 
 	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
-	"gitctx/plumbing/source/catalog"
 	"gitctx/plumbing/sys/fault"
 )
 
@@ -25,14 +23,14 @@ func searchCommand(a *app) *cobra.Command {
 		Long: "Find pages by a question, a few words, an identifier or a path.\n" +
 			"The query is plain text: any word may match, and nothing in it is syntax. Put -- before one that starts with two dashes.",
 		Args: func(cmd *cobra.Command, args []string) error {
-			if flags.filter != (catalog.Filter{}) {
+			if flags.filter != (library.Filter{}) {
 				return nil
 			}
 			return cobra.MinimumNArgs(1)(cmd, args)
 		},
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
-			query := catalog.Query{Text: strings.Join(args, " "), Filter: flags.filter, Limit: cmp.Or(flags.limit, math.MaxInt)}
-			hits, err := library.Search(ctx, p, query)
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, args []string) error {
+			query := library.Query{Text: strings.Join(args, " "), Filter: flags.filter, Limit: cmp.Or(flags.limit, math.MaxInt)}
+			hits, err := l.Find(ctx, query)
 			switch {
 			case err != nil:
 				return err
@@ -48,7 +46,7 @@ func searchCommand(a *app) *cobra.Command {
 			return nil
 		}),
 	}
-	flags.addTo(cmd, catalog.DefaultHits)
+	flags.addTo(cmd, library.DefaultHits)
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		if errors.As(err, new(*pflag.NotExistError)) {
 			return fault.New(fault.Usage, "to search for it, put -- before the query; for the flags, "+seeHelp(cmd), "%w", err)

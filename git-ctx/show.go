@@ -9,37 +9,39 @@ import (
 
 	"gitctx/plumbing/host/anchor"
 	"gitctx/plumbing/ops/library"
+	"gitctx/plumbing/ops/timeline"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 	"gitctx/plumbing/sys/fault"
 )
 
 func showCommand(a *app) *cobra.Command {
 	var request library.Request
 	var offset int
-	var raw, asJSON bool
+	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "show SLUG[@REV]",
 		Short: "Show a page, or a past version of it",
 		Long: "Show a page with its backlinks, and say if it is superseded, stale or changed on the server.\n" +
 			"REV is a commit (a4b2c1d3, HEAD~2) or a day (2026-07-28).",
 		Args: cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, args []string) error {
 			slug, revision, hasRevision := strings.Cut(args[0], "@")
 			if hasRevision && revision == "" || offset < 0 {
 				return fault.New(fault.Usage, "see `git ctx show -h`", "a revision cannot be empty, nor an offset negative")
 			}
-			request.Slug, request.Revision = page.Slug(slug), revision
-			if raw {
-				text, err := library.Raw(ctx, p, request)
-				a.page(ctx, text)
-				return err
+			request.Name = slug
+			read := func() (*library.Reading, error) { return l.Read(ctx, request) }
+			if hasRevision {
+				read = func() (*library.Reading, error) { return timeline.At(ctx, l.Home, request, revision) }
 			}
-			r, err := library.Read(ctx, p, request)
+			r, err := read()
 			switch {
 			case err != nil:
 				return err
+			case request.Raw:
+				a.page(ctx, r.Text)
+				return nil
 			case asJSON:
 				return printJSON(a, shownPageOf(r))
 			case a.onTerminal() && offset == 0:
@@ -54,7 +56,7 @@ func showCommand(a *app) *cobra.Command {
 	typeFlag(cmd, &request.Type)
 	cmd.Flags().StringVar(&request.Section, "section", "", "show only the section with this `HEADING`")
 	cmd.Flags().IntVar(&offset, "offset", 0, "start at character `N`, to read on where the output was cut")
-	cmd.Flags().BoolVar(&raw, "raw", false, "print the page's file, with no banner or size limit")
+	cmd.Flags().BoolVar(&request.Raw, "raw", false, "print the page's file, with no banner or size limit")
 	jsonFlag(cmd, &asJSON)
 	cmd.MarkFlagsMutuallyExclusive("offset", "raw", "json")
 	return cmd
@@ -94,7 +96,7 @@ func shownPageOf(r *library.Reading) shownPage {
 		Drifted: r.Drift != nil, Unchecked: r.Unchecked, Body: r.Text,
 	}
 	if r.Commit != nil {
-		shown.Commit = r.Commit.Hash
+		shown.Commit = r.Commit.Hash.String()
 	}
 	return shown
 }

@@ -7,7 +7,6 @@ import (
 
 	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 	"gitctx/plumbing/sys/fault"
 )
 
@@ -17,8 +16,8 @@ func staleCommand(a *app) *cobra.Command {
 		Use:   "stale",
 		Short: "List the pages whose code has changed",
 		Args:  cobra.NoArgs,
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, _ []string) error {
-			pages, err := library.Stale(ctx, p.Workspace, p.Catalog)
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, _ []string) error {
+			pages, err := l.Stale(ctx)
 			if err != nil {
 				return err
 			}

@@ -6,11 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/source/remote"
+	"gitctx/plumbing/sys/git"
 )
 
 func statusCommand(a *app) *cobra.Command {
@@ -20,14 +21,14 @@ func statusCommand(a *app) *cobra.Command {
 		Short: "Show what is unpushed, what changed on the server, and what is in conflict",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			p, err := a.project()
-			if errors.Is(err, layout.ErrNotInitialized) {
+			l, err := a.project()
+			if errors.Is(err, library.ErrNotInitialized) {
 				return cmp.Or(printResult(a, asJSON, initializedJSON{}, "Initialized: no\n"), err)
 			}
 			if err != nil {
 				return err
 			}
-			state, err := teamsync.Status(cmd.Context(), p, !noDrift)
+			state, err := teamsync.Status(cmd.Context(), l.Home, !noDrift)
 			if err != nil {
 				return err
 			}
@@ -47,7 +48,7 @@ type statusJSON struct {
 	initializedJSON
 	Server         remote.Info          `json:"server"`
 	Authenticated  string               `json:"authenticated"`
-	User           layout.User          `json:"user"`
+	User           git.User             `json:"user"`
 	LocalPages     int                  `json:"local_pages"`
 	LastPull       string               `json:"last_pull"`
 	NeverPushed    []page.Ref           `json:"never_pushed"`

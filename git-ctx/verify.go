@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitctx/plumbing/ops/edit"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 )
 
 func verifyCommand(a *app) *cobra.Command {
@@ -19,15 +19,15 @@ func verifyCommand(a *app) *cobra.Command {
 		Use:   "verify SLUG",
 		Short: "Record that a page is still true of the code as it is now",
 		Args:  cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
-			ref, err := p.Find(args[0], string(kind))
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, args []string) error {
+			ref, err := l.Home.Find(args[0], kind)
 			if err != nil {
 				return err
 			}
-			if err := fromWorkingDir(p, how.Code); err != nil {
+			if err := fromWorkingDir(l, how.Code); err != nil {
 				return err
 			}
-			verified, err := edit.Verify(ctx, p, ref, how)
+			verified, err := edit.Verify(ctx, l, ref, how)
 			if err != nil {
 				return err
 			}

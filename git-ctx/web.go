@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitctx/git-ctx/web"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/source"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/sys/git"
 )
 
@@ -22,11 +22,11 @@ func webCommand(a *app) *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			// Not a.project: this process lives long, and has no progress to show.
-			p, err := source.Open(".", layout.Caller{Attendance: git.Unattended})
+			l, err := library.Open(".", source.Caller{Attendance: git.Unattended})
 			if err != nil {
 				return err
 			}
-			return web.Serve(cmd.Context(), p, port, func(address string) {
+			return web.Serve(cmd.Context(), l, port, func(address string) {
 				a.print(address + "\n")
 				a.warn("Open this address in a browser. Ctrl-C stops the server.\n")
 			})

@@ -7,7 +7,6 @@ import (
 
 	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 )
 
 func whyCommand(a *app) *cobra.Command {
@@ -19,11 +18,11 @@ func whyCommand(a *app) *cobra.Command {
 		Long: "Show the pages anchored to a file, folder, line or PATH#Symbol, closest first, then those\n" +
 			"that mention its path, each with its conclusion and the alternatives that it rejected.",
 		Args: cobra.ExactArgs(1),
-		RunE: a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
-			if err := fromWorkingDir(p, args); err != nil {
+		RunE: a.inProject(func(ctx context.Context, l *library.Library, args []string) error {
+			if err := fromWorkingDir(l, args); err != nil {
 				return err
 			}
-			answers, err := library.Why(ctx, p, args[0], limit)
+			answers, err := l.Why(ctx, args[0], limit)
 			switch {
 			case err != nil:
 				return err

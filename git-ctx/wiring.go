@@ -7,24 +7,24 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitctx/hooks"
-	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/sys/fault"
 )
 
 // addWiringCommands adds install, uninstall and status for one part of the wiring.
 func addWiringCommands(a *app, parent *cobra.Command, what, tools string, selection hooks.Selection) {
 	var asJSON bool
-	add := func(verb, short string, run func(context.Context, *layout.Workspace, hooks.Selection) ([]hooks.Entry, error)) {
+	add := func(verb, short string, run func(context.Context, *host.Host, hooks.Selection) ([]hooks.Entry, error)) {
 		cmd := &cobra.Command{
 			Use:   verb,
 			Short: short,
 			Args:  cobra.NoArgs,
 			RunE: func(cmd *cobra.Command, _ []string) error {
-				ws, err := layout.Locate(".")
+				h, err := host.Find(".")
 				if err != nil {
 					return err
 				}
-				entries, err := run(cmd.Context(), ws, selection)
+				entries, err := run(cmd.Context(), h, selection)
 				switch {
 				case err != nil:
 					return err

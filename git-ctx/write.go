@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"gitctx/plumbing/ops/edit"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 	"gitctx/plumbing/sys/fault"
 )
 
@@ -48,19 +48,19 @@ commas, or the flag more than once.`,
 	flagAliases(cmd, map[string]string{"tags": "tag", "sources": "source", "reasoning-summary": "summary"})
 	jsonFlag(cmd, &asJSON)
 
-	cmd.RunE = a.inProject(func(ctx context.Context, p *source.Project, args []string) error {
+	cmd.RunE = a.inProject(func(ctx context.Context, l *library.Library, args []string) error {
 		request.Slug, request.Type, request.Summary = args[0], string(pageType), ifGiven(cmd, "summary", summary)
 		request.Tags, request.Related = ifGiven(cmd, "tag", tags), ifGiven(cmd, "related", related)
 		request.Sources, request.Supersedes = ifGiven(cmd, "source", sources), ifGiven(cmd, "supersedes", supersedes)
 		request.Code = ifGiven(cmd, "code", code)
-		err := fromWorkingDir(p, *code)
+		err := fromWorkingDir(l, *code)
 		if err != nil {
 			return err
 		}
 		if request.Body, err = a.readBody(ctx, args[0]); err != nil {
 			return err
 		}
-		written, err := edit.Write(ctx, p, nil, request)
+		written, err := edit.Write(ctx, l, nil, request)
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"gitctx/plumbing/sys/files"
 	"gitctx/plumbing/sys/git"
 )
 
@@ -42,7 +43,7 @@ func (h agent) wiredByDefault(root string) bool {
 		return false
 	}
 	home, _ := os.UserHomeDir() // without a home, the project's folder still counts
-	return exists(filepath.Join(root, h.folder)) || home != "" && exists(filepath.Join(home, h.folder)) ||
+	return files.Exists(filepath.Join(root, h.folder)) || home != "" && files.Exists(filepath.Join(home, h.folder)) ||
 		slices.ContainsFunc(h.programs, func(program string) bool {
 			_, found := git.FindProgram(program)
 			return found

@@ -9,7 +9,6 @@ import (
 	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/report"
 	"gitctx/plumbing/source"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/sys/background"
 )
 
@@ -29,8 +28,10 @@ func RunGitHook(ctx context.Context, name string) string {
 	go func() {
 		defer close(line)
 		defer func() { _ = recover() }()
-		if p, err := source.Open(".", layout.Caller{OneShot: true}); err == nil {
-			line <- gitHook(name).run(ctx, p)
+		if l, err := library.Open(".", source.Caller{OneShot: true}); err == nil {
+			text, err := gitHook(name).run(ctx, l)
+			l.Host.Errors().Record(name, err)
+			line <- text
 		}
 	}()
 	select {
@@ -41,18 +42,19 @@ func RunGitHook(ctx context.Context, name string) string {
 	}
 }
 
-func (h gitHook) run(ctx context.Context, p *source.Project) string {
+func (h gitHook) run(ctx context.Context, l *library.Library) (string, error) {
 	switch h {
 	case postCheckout, postMerge, postRewrite:
-		background.StartEvery(p.Workspace, background.AddNew, fetchInterval)
+		l.Home.Jobs().StartEvery(background.AddNew, fetchInterval)
 	case postCommit:
-		if stale, err := library.MadeStale(ctx, p.Workspace, p.Catalog); err == nil {
-			return report.MadeStale(stale)
-		}
+		stale, err := l.MadeStale(ctx)
+		return report.MadeStale(stale), err
 	case prePush:
-		if unpushed, err := teamsync.Unpushed(p); err == nil && len(unpushed) > 0 {
-			return fmt.Sprintf("git-ctx: %d page(s) are not pushed; share them with `git ctx push`\n", len(unpushed))
+		unpushed, err := teamsync.Unpushed(l.Home)
+		if len(unpushed) > 0 {
+			return fmt.Sprintf("git-ctx: %d page(s) are not pushed; share them with `git ctx push`\n", len(unpushed)), err
 		}
+		return "", err
 	}
-	return ""
+	return "", nil
 }

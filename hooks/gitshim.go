@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"gitctx/plumbing/sys/files"
 )
 
 // gitHook is the name of a git hook that we use.
@@ -46,17 +48,17 @@ func (s *site) wireGitHooks(ctx context.Context, act action) []Entry {
 
 // whyNotOurFolder is "" when git's hooks folder is this clone's alone.
 func (s *site) whyNotOurFolder(ctx context.Context) string {
-	if _, inside := within(s.commonDir, s.hooksDir); inside {
+	if _, inside := files.Within(s.commonDir, s.hooksDir); inside {
 		return ""
 	}
-	relative, inside := within(s.Root, s.hooksDir)
+	relative, inside := files.Within(s.Root, s.hooksDir)
 	if !inside {
 		return "other repositories may share the hooks in " + s.hooksDir
 	}
 	if strings.Contains(relative, ".husky") {
 		return "husky manages the hooks"
 	}
-	if tracked, err := s.Host.Line(ctx, "ls-files", "--", ":(literal)"+relative); err != nil || tracked != "" {
+	if tracked, err := s.Git.Line(ctx, "ls-files", "--", ":(literal)"+relative); err != nil || tracked != "" {
 		return "the hooks in " + relative + " are tracked"
 	}
 	return ""
@@ -81,7 +83,7 @@ func (s *site) wireGitHook(hook gitHook, act action, refusal string) Entry {
 		entry.Changed, err = true, s.write(path, []byte(rest), 0)
 	case script == shim:
 		entry.State = Installed
-	case exists(path):
+	case files.Exists(path):
 		return s.byHand(entry, hook, script, "the hook is another tool's")
 	case act == install:
 		entry.State, entry.Changed, err = Installed, true, s.write(path, []byte(shim), 0o755)

@@ -3,6 +3,8 @@ package hooks
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -10,10 +12,13 @@ import (
 	"strings"
 	"time"
 
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/host/session"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/recall"
+	"gitctx/plumbing/report"
 	"gitctx/plumbing/source"
-	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/sys/files"
 )
 
 // recallPatience is how long an agent is kept waiting for text that it can do without.
@@ -26,39 +31,42 @@ const mostPaths = 100
 // tells, and returns the JSON to print, with any pages to recall.
 // Agent is the --agent flag.
 //
-// The answer is valid whatever happens, a panic included. A failure has no one
-// to go to: hosts show it to the model, or stop it.
+// The answer is valid whatever happens, a panic included. A failure goes to the
+// error log: hosts would show it to the model, or stop it.
 func Handle(ctx context.Context, agent string, input io.Reader) (output []byte) {
 	var reply answer
+	var l *library.Library
+	var err error
 	defer func() {
-		_ = recover()
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+		if l != nil {
+			l.Host.Errors().Record("agent hook", err)
+		}
 		output, _ = json.Marshal(reply)
 	}()
+
 	p, err := readPayload(input)
-	if err != nil {
-		return
-	}
 	sender := p.sender(agent)
-	reply = sender.answer(p, "")
-	if session.Disabled() || p.Session == "" {
+	if reply = sender.answer(p, ""); session.Disabled() || p.Session == "" && err == nil {
 		return
 	}
-	found, dir := p.project()
-	if found == nil {
+	l, dir := p.library()
+	if l == nil || err != nil {
 		return
 	}
-	defer found.Shelter(ctx)
+	defer l.Home.Shelter(ctx)
 	e := sender.read(p)
-	e.Files = projectFiles(found.Root, dir, e.Files, e.moment == toolUsed)
-	_ = record(ctx, found.Workspace, p, e)
-	if recalled, err := recallFor(ctx, found, p, e); err == nil {
-		reply = sender.answer(p, recalled)
-	}
+	e.Files = projectFiles(l.Host.Root, dir, e.Files, e.moment == toolUsed)
+	err = record(ctx, session.Buffers(l.Home.PendingDir()), p, e)
+	recalled, recallErr := recallFor(ctx, l, p, e)
+	reply, err = sender.answer(p, recalled), errors.Join(err, recallErr)
 	return
 }
 
-func record(ctx context.Context, ws *layout.Workspace, p payload, e event) error {
-	id, buffers := session.NewSessionID(p.Session), session.Buffers(ws.PendingDir())
+func record(ctx context.Context, buffers session.Buffers, p payload, e event) error {
+	id := session.NewSessionID(p.Session)
 	switch e.moment {
 	case promptSubmitted:
 		return buffers.NotePrompt(ctx, id, e.Key, e.Prompt)
@@ -71,29 +79,31 @@ func record(ctx context.Context, ws *layout.Workspace, p payload, e event) error
 	}
 }
 
-func recallFor(ctx context.Context, found *source.Project, p payload, e event) (string, error) {
+func recallFor(ctx context.Context, l *library.Library, p payload, e event) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, recallPatience)
 	defer cancel()
 	id := string(session.NewSessionID(p.Session))
 	switch {
 	case e.moment == sessionStarted:
-		return recall.AtStart(ctx, found, id, p.Source == "compact" || p.Source == "clear")
+		start, err := recall.AtStart(ctx, l, id, p.Source == "compact" || p.Source == "clear")
+		return report.SessionStart(start), err
 	case e.moment == toolUsed && len(e.Files) > 0:
 		// What a subagent is told never reaches the main conversation, so each is told once.
-		return recall.ForFiles(ctx, found, id+p.Subagent, e.Files)
+		answers, omitted, err := recall.ForFiles(ctx, l, id+p.Subagent, e.Files)
+		return report.Recall(answers, omitted), err
 	}
 	return "", nil
 }
 
-// project finds the project that the agent works in, and its folder there. The
+// library finds the project that the agent works in, and its folder there. The
 // hook's own folder counts only when the payload names none that exists.
-func (p payload) project() (*source.Project, string) {
-	dirs := slices.DeleteFunc(append([]string{p.Dir}, p.WorkspaceRoots...), func(dir string) bool { return !exists(dir) })
+func (p payload) library() (*library.Library, string) {
+	dirs := slices.DeleteFunc(append([]string{p.Dir}, p.WorkspaceRoots...), func(dir string) bool { return !files.Exists(dir) })
 	if len(dirs) == 0 {
 		dirs = []string{"."}
 	}
 	for _, dir := range dirs {
-		if found, _ := source.Open(dir, layout.Caller{OneShot: true}); found != nil {
+		if found, _ := library.Open(dir, source.Caller{OneShot: true}); found != nil {
 			return found, dir
 		}
 	}
@@ -103,7 +113,7 @@ func (p payload) project() (*source.Project, string) {
 // projectFiles keeps the paths that are in the work tree, relative to its top.
 // Guessed paths must also be files.
 func projectFiles(root, dir string, paths []string, guessed bool) []string {
-	var files []string
+	var names []string
 	seen := map[string]bool{"": true}
 	for _, path := range paths {
 		if seen[path] || len(seen) > mostPaths {
@@ -116,14 +126,14 @@ func projectFiles(root, dir string, paths []string, guessed bool) []string {
 		if info, err := os.Stat(path); guessed && (err != nil || info.IsDir()) {
 			continue
 		}
-		file, inside := within(root, path)
+		file, inside := files.Within(root, path)
 		if !inside { // root is a real path, and the host's may not be
 			folder, _ := filepath.EvalSymlinks(filepath.Dir(path))
-			file, inside = within(root, filepath.Join(folder, filepath.Base(path)))
+			file, inside = files.Within(root, filepath.Join(folder, filepath.Base(path)))
 		}
-		if top, _, _ := strings.Cut(file, "/"); inside && top != layout.DirName && top != ".git" {
-			files = append(files, file)
+		if top, _, _ := strings.Cut(file, "/"); inside && top != host.PagesFolder && top != ".git" {
+			names = append(names, file)
 		}
 	}
-	return files
+	return names
 }

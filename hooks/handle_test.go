@@ -11,20 +11,22 @@ import (
 	"testing"
 
 	"gitctx/hooks"
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/host/session"
-	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/ops/library"
+	"gitctx/plumbing/source"
 )
 
 // capturing is a repository with just enough of a store for capture.
-func capturing(t *testing.T) *layout.Workspace {
+func capturing(t *testing.T) *host.Host {
 	t.Helper()
 	ws := repository(t, files{".git/contexo/HEAD": "", ".contexo/config.toml": "", "billing/trial.go": "", "billing/plan.go": ""})
-	must(layout.Find(ws.Root))
+	must(library.Open(ws.Root, source.Caller{}))
 	files{"claude-transcript.jsonl": fixture(ws, "claude-transcript")}.write(t, ws.Root)
 	return ws
 }
 
-func fixture(ws *layout.Workspace, name string) string {
+func fixture(ws *host.Host, name string) string {
 	return strings.ReplaceAll(string(must(os.ReadFile("testdata/"+name+".jsonl"))), "$ROOT", filepath.ToSlash(ws.Root))
 }
 
@@ -35,7 +37,7 @@ func fire(t *testing.T, payload string) {
 	}
 }
 
-func claudeEvent(ws *layout.Workspace, event string, fields ...string) string {
+func claudeEvent(ws *host.Host, event string, fields ...string) string {
 	payload := map[string]string{"hook_event_name": event, "session_id": "s1", "cwd": ws.Root, "transcript_path": filepath.Join(ws.Root, "t.jsonl")}
 	for pair := range slices.Chunk(fields, 2) {
 		payload[pair[0]] = pair[1]
@@ -43,10 +45,10 @@ func claudeEvent(ws *layout.Workspace, event string, fields ...string) string {
 	return string(must(json.Marshal(payload)))
 }
 
-func wantTurns(t *testing.T, ws *layout.Workspace, want ...string) {
+func wantTurns(t *testing.T, ws *host.Host, want ...string) {
 	t.Helper()
 	var got []string
-	for _, turn := range must(session.Buffers(ws.PendingDir()).Read("s1")).Turns {
+	for _, turn := range must(session.Buffers(ws.LocalPath("pending")).Read("s1")).Turns {
 		got = append(got, fmt.Sprintf("%.60s|%.60s|%v|%v", turn.User, turn.Assistant, turn.Tools, turn.Files))
 	}
 	if !slices.Equal(got, want) {
@@ -133,7 +135,7 @@ func TestBadPayloadsStayInTheBufferFolder(t *testing.T) {
 
 func TestNothingIsWrittenOutsideAProjectOrWhenDisabled(t *testing.T) {
 	outside, inside := repository(t, files{}), capturing(t)
-	for _, ws := range []*layout.Workspace{outside, inside} {
+	for _, ws := range []*host.Host{outside, inside} {
 		before := snapshot(t, ws)
 		fire(t, claudeEvent(ws, "Stop", "last_assistant_message", "Hello."))
 		wantSame(t, snapshot(t, ws), before)

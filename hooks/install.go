@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/sys/fault"
 )
 
@@ -34,18 +34,18 @@ const (
 
 // Install wires hosts and git hooks, in place of Contexo's wiring. It is safe
 // to repeat. A file that it must leave alone is an [Entry] with a problem, not an error.
-func Install(ctx context.Context, ws *layout.Workspace, s Selection) ([]Entry, error) {
-	return apply(ctx, ws, s, install)
+func Install(ctx context.Context, repo *host.Host, s Selection) ([]Entry, error) {
+	return apply(ctx, repo, s, install)
 }
 
 // Uninstall takes our wiring out, with the files and folders that held nothing else.
-func Uninstall(ctx context.Context, ws *layout.Workspace, s Selection) ([]Entry, error) {
-	return apply(ctx, ws, s, uninstall)
+func Uninstall(ctx context.Context, repo *host.Host, s Selection) ([]Entry, error) {
+	return apply(ctx, repo, s, uninstall)
 }
 
 // Status reports the wiring and changes nothing.
-func Status(ctx context.Context, ws *layout.Workspace, s Selection) ([]Entry, error) {
-	return apply(ctx, ws, s, inspect)
+func Status(ctx context.Context, repo *host.Host, s Selection) ([]Entry, error) {
+	return apply(ctx, repo, s, inspect)
 }
 
 // toolNames lists the names that s.Tools may hold.
@@ -76,17 +76,17 @@ func (s Selection) takes(tool string, byDefault bool) bool {
 	return len(s.Tools) == 0 && byDefault || slices.Contains(s.Tools, tool) || slices.Contains(s.Tools, allTools)
 }
 
-func apply(ctx context.Context, ws *layout.Workspace, s Selection, act action) ([]Entry, error) {
+func apply(ctx context.Context, repo *host.Host, s Selection, act action) ([]Entry, error) {
 	if err := s.check(); err != nil {
 		return nil, err
 	}
-	site, err := openSite(ctx, ws)
+	site, err := openSite(ctx, repo)
 	if err != nil {
 		return nil, err
 	}
 	var entries []Entry
 	for _, h := range agents() {
-		detected := h.wiredByDefault(ws.Root)
+		detected := h.wiredByDefault(repo.Root)
 		if !s.takes(h.name, detected || act != install) {
 			continue
 		}

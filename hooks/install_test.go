@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"gitctx/hooks"
-	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/sys/git"
 )
 
@@ -32,12 +32,12 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func repository(t *testing.T, content files) *layout.Workspace {
+func repository(t *testing.T, content files) *host.Host {
 	t.Helper()
 	dir := t.TempDir()
 	must(git.In(dir).Run(t.Context(), "init", "--quiet", "--template="))
 	content.write(t, dir)
-	return must(layout.Locate(dir))
+	return must(host.Find(dir))
 }
 
 func (f files) write(t *testing.T, dir string) {
@@ -54,14 +54,14 @@ func (f files) write(t *testing.T, dir string) {
 	}
 }
 
-func snapshot(t *testing.T, ws *layout.Workspace) files {
+func snapshot(t *testing.T, repo *host.Host) files {
 	t.Helper()
 	found := files{}
-	err := fs.WalkDir(os.DirFS(ws.Root), ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(os.DirFS(repo.Root), ".", func(name string, entry fs.DirEntry, err error) error {
 		if entry.IsDir() || entry.Name() == "_pending" {
 			found[name+"/"] = ""
 		} else {
-			found[name] = string(must(os.ReadFile(filepath.Join(ws.Root, name))))
+			found[name] = string(must(os.ReadFile(filepath.Join(repo.Root, name))))
 		}
 		return err
 	})
@@ -140,14 +140,14 @@ func TestUninstallRestoresTheBytes(t *testing.T) {
 	for name, content := range cases {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			ws := repository(t, content)
-			before := snapshot(t, ws)
-			for _, e := range must(hooks.Install(t.Context(), ws, everything)) {
+			repo := repository(t, content)
+			before := snapshot(t, repo)
+			for _, e := range must(hooks.Install(t.Context(), repo, everything)) {
 				if e.State != hooks.Installed || !e.Changed {
 					t.Errorf("install: %+v", e)
 				}
 			}
-			once := snapshot(t, ws)
+			once := snapshot(t, repo)
 			for path, text := range content {
 				if json.Valid([]byte(text)) && !json.Valid([]byte(once[path])) {
 					t.Errorf("%s is no longer JSON: %s", path, once[path])
@@ -156,21 +156,21 @@ func TestUninstallRestoresTheBytes(t *testing.T) {
 					t.Errorf("%s has mixed line ends", path)
 				}
 			}
-			must(hooks.Install(t.Context(), ws, everything))
-			wantSame(t, snapshot(t, ws), once)
-			must(hooks.Uninstall(t.Context(), ws, hooks.Selection{}))
-			wantSame(t, snapshot(t, ws), before)
+			must(hooks.Install(t.Context(), repo, everything))
+			wantSame(t, snapshot(t, repo), once)
+			must(hooks.Uninstall(t.Context(), repo, hooks.Selection{}))
+			wantSame(t, snapshot(t, repo), before)
 		})
 	}
 }
 
 func TestInstallFollowsTheFilesLayout(t *testing.T) {
 	t.Parallel()
-	ws := repository(t, files{".mcp.json": "{\n\t\"mcpServers\": {\n\t\t\"db\": {\"command\": \"db\"} // ours\n\t}\n}\n"})
-	entries := must(hooks.Install(t.Context(), ws, everything))
+	repo := repository(t, files{".mcp.json": "{\n\t\"mcpServers\": {\n\t\t\"db\": {\"command\": \"db\"} // ours\n\t}\n}\n"})
+	entries := must(hooks.Install(t.Context(), repo, everything))
 	want := "{\n\t\"mcpServers\": {\n\t\t\"db\": {\"command\": \"db\"}, // ours\n\t\t\"ctx\": {\n\t\t\t\"type\": \"stdio\",\n" +
 		"\t\t\t\"command\": \"mcp-ctx\",\n\t\t\t\"args\": []\n\t\t}\n\t}\n}\n"
-	if got := snapshot(t, ws)[".mcp.json"]; got != want {
+	if got := snapshot(t, repo)[".mcp.json"]; got != want {
 		t.Errorf("got\n%s", got)
 	}
 	if e := stateOf(entries, ".mcp.json"); !strings.Contains(e.Problem, "comments") {
@@ -213,14 +213,14 @@ func TestInstallCuresWhatStatusFinds(t *testing.T) {
 		{".codex/config.toml", "[mcp_servers.contexo]\ncommand = \"ctx\"\n[mcp_servers.contexo.env]\nA = \"b\"\n", hooks.Contexo, "contexo"},
 	}
 	for _, c := range cases {
-		ws := repository(t, files{c.path: c.content})
-		if e := stateOf(must(hooks.Status(t.Context(), ws, everything)), c.path); e.State != c.state || !strings.Contains(e.Fix, "install --tool") {
+		repo := repository(t, files{c.path: c.content})
+		if e := stateOf(must(hooks.Status(t.Context(), repo, everything)), c.path); e.State != c.state || !strings.Contains(e.Fix, "install --tool") {
 			t.Errorf("status of %s: %+v", c.content, e)
 		}
-		if e := stateOf(must(hooks.Install(t.Context(), ws, everything)), c.path); e.State != hooks.Installed || e.Problem != "" {
+		if e := stateOf(must(hooks.Install(t.Context(), repo, everything)), c.path); e.State != hooks.Installed || e.Problem != "" {
 			t.Errorf("install into %s: %+v", c.content, e)
 		}
-		if got := snapshot(t, ws)[c.path]; c.gone != "" && strings.Contains(got, c.gone) {
+		if got := snapshot(t, repo)[c.path]; c.gone != "" && strings.Contains(got, c.gone) {
 			t.Errorf("%q is still in %s", c.gone, got)
 		}
 	}
@@ -235,10 +235,10 @@ func TestInstallLeavesAloneWhatItCannotEdit(t *testing.T) {
 		".codex/hooks.json":     `{"hooks":{"Stop":"make"}}`,
 		".cursor/mcp.json":      `[]`,
 	}
-	ws := repository(t, content)
-	entries := must(hooks.Install(t.Context(), ws, everything))
+	repo := repository(t, content)
+	entries := must(hooks.Install(t.Context(), repo, everything))
 	for path, text := range content {
-		if e := stateOf(entries, path); e.State != hooks.Untouchable || e.Problem == "" || snapshot(t, ws)[path] != text {
+		if e := stateOf(entries, path); e.State != hooks.Untouchable || e.Problem == "" || snapshot(t, repo)[path] != text {
 			t.Errorf("%s: %+v", path, e)
 		}
 	}
@@ -249,17 +249,17 @@ func TestInstallLeavesAloneWhatItCannotEdit(t *testing.T) {
 
 func TestInstallKeepsLinksAndModes(t *testing.T) {
 	t.Parallel()
-	ws := repository(t, files{"dotfiles/mcp.json": "{}\n"})
-	link, target := filepath.Join(ws.Root, ".mcp.json"), filepath.Join(ws.Root, "dotfiles", "mcp.json")
+	repo := repository(t, files{"dotfiles/mcp.json": "{}\n"})
+	link, target := filepath.Join(repo.Root, ".mcp.json"), filepath.Join(repo.Root, "dotfiles", "mcp.json")
 	if err := os.Symlink(target, link); err != nil || os.Chmod(target, 0o600) != nil {
 		t.Skip("no symlinks here")
 	}
-	must(hooks.Install(t.Context(), ws, everything))
-	if !strings.Contains(snapshot(t, ws)["dotfiles/mcp.json"], "mcp-ctx") {
+	must(hooks.Install(t.Context(), repo, everything))
+	if !strings.Contains(snapshot(t, repo)["dotfiles/mcp.json"], "mcp-ctx") {
 		t.Error("the link's target was not edited")
 	}
-	must(hooks.Uninstall(t.Context(), ws, everything))
-	if must(os.Readlink(link)) != target || must(os.Stat(target)).Mode() != 0o600 || snapshot(t, ws)[".mcp.json"] != "{}\n" {
+	must(hooks.Uninstall(t.Context(), repo, everything))
+	if must(os.Readlink(link)) != target || must(os.Stat(target)).Mode() != 0o600 || snapshot(t, repo)[".mcp.json"] != "{}\n" {
 		t.Error("link, mode or content changed")
 	}
 }

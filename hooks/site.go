@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/sys/files"
 )
 
@@ -37,23 +37,23 @@ const (
 
 // site is a work tree whose wiring is being read or changed.
 type site struct {
-	*layout.Workspace
+	*host.Host
 	commonDir  string
 	hooksDir   string
 	blanksFile string
 	blanks     map[string]blanks // by the path that an entry shows
 }
 
-func openSite(ctx context.Context, ws *layout.Workspace) (*site, error) {
-	out, err := ws.Host.Line(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir", "--git-path", "hooks", "--git-path", "ctx-wiring.json")
+func openSite(ctx context.Context, repo *host.Host) (*site, error) {
+	out, err := repo.Git.Line(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir", "--git-path", "hooks", "--git-path", "ctx-wiring.json")
 	if err != nil {
 		return nil, err
 	}
 	paths := strings.Split(filepath.FromSlash(out), "\n")
 	if len(paths) != 3 {
-		return nil, fmt.Errorf("git cannot locate the hooks of %s", ws.Root)
+		return nil, fmt.Errorf("git cannot locate the hooks of %s", repo.Root)
 	}
-	s := &site{Workspace: ws, commonDir: paths[0], hooksDir: paths[1], blanksFile: paths[2]}
+	s := &site{Host: repo, commonDir: paths[0], hooksDir: paths[1], blanksFile: paths[2]}
 	// Without the record, uninstall only prunes a little more.
 	if data, err := os.ReadFile(s.blanksFile); err != nil || json.Unmarshal(data, &s.blanks) != nil || s.blanks == nil {
 		s.blanks = map[string]blanks{}
@@ -83,16 +83,10 @@ func (s *site) saveBlanks() error {
 
 // shown is path relative to the work tree, when it is inside.
 func (s *site) shown(path string) string {
-	if relative, ok := within(s.Root, path); ok {
+	if relative, ok := files.Within(s.Root, path); ok {
 		return relative
 	}
 	return path
-}
-
-// within gives path relative to dir, with forward slashes, if it is inside.
-func within(dir, path string) (string, bool) {
-	relative, err := filepath.Rel(dir, path)
-	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
 }
 
 func (s *site) wire(entry Entry, w wiring, act action) Entry {
@@ -129,10 +123,10 @@ func (s *site) wire(entry Entry, w wiring, act action) Entry {
 
 // committed reports whether HEAD's version of the file has our wiring.
 func (s *site) committed(ctx context.Context, w wiring) bool {
-	if !exists(filepath.Join(s.Root, w.path())) {
+	if !files.Exists(filepath.Join(s.Root, w.path())) {
 		return false
 	}
-	content, _ := s.Host.Run(ctx, "cat-file", "blob", "HEAD:"+filepath.ToSlash(w.path()))
+	content, _ := s.Git.Run(ctx, "cat-file", "blob", "HEAD:"+filepath.ToSlash(w.path()))
 	state, _, err := w.inspect(unlessBlank(content))
 	return err == nil && state != NotInstalled && state != Contexo
 }

@@ -13,7 +13,7 @@ import (
 func (s *site) write(path string, content []byte, perm fs.FileMode) error {
 	target, err := filepath.EvalSymlinks(path)
 	switch {
-	case err != nil && exists(path):
+	case err != nil && files.Exists(path):
 		return errors.New("it is a link to a file that is missing")
 	case err != nil:
 		return s.create(path, content, perm)
@@ -60,10 +60,5 @@ func (s *site) remove(path string) error {
 
 func isLink(path string) bool {
 	_, err := os.Readlink(path)
-	return err == nil
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
 	return err == nil
 }

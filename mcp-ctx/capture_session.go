@@ -19,7 +19,7 @@ func captureSessionTool() tool {
 	return newTool("ctx_capture_session", readOnly,
 		"Get this session's recorded turns and the template for a source page on its reasoning. Pushes nothing.",
 		func(_ context.Context, s *workplace, args captureSessionArguments) (string, error) {
-			choice, err := handshake.Review(s.project, agentSession(args.SessionID), args.From, args.To)
+			choice, err := handshake.Review(s.library.Home, agentSession(args.SessionID), args.From, args.To)
 			switch {
 			case err != nil:
 				return "", err

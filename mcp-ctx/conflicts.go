@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
+	"gitctx/plumbing/source"
 )
 
 // mergeRequired shows the conflicts of the given pages, which lets the model's
@@ -15,7 +15,7 @@ func (s *workplace) mergeRequired(ctx context.Context, refs []page.Ref) (string,
 	if len(refs) == 0 {
 		return "", nil
 	}
-	conflicts, err := teamsync.Conflicts(ctx, s.project)
+	conflicts, err := source.Conflicts(ctx, s.library.Home)
 	if err != nil {
 		return "", err
 	}
@@ -23,6 +23,6 @@ func (s *workplace) mergeRequired(ctx context.Context, refs []page.Ref) (string,
 	for _, ref := range refs {
 		wanted[ref] = true
 	}
-	text, shown := report.MergeRequired(slices.DeleteFunc(conflicts, func(c teamsync.Conflict) bool { return !wanted[c.Ref] }))
-	return text, s.seen.Conflicts.Mark(s.project, shown)
+	text, shown := report.MergeRequired(slices.DeleteFunc(conflicts, func(c source.Conflict) bool { return !wanted[c.Ref] }))
+	return text, s.seen.Conflicts.Mark(s.library.Home, shown)
 }

@@ -11,10 +11,11 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/ops/edit"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/source"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/sys/git"
 )
 
@@ -34,7 +35,7 @@ type connection struct {
 
 // workplace is what a tool works with.
 type workplace struct {
-	project *source.Project
+	library *library.Library
 	seen    edit.Session
 	own     teamsync.Own
 }
@@ -61,18 +62,18 @@ func (c *connection) find() (*workplace, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.place != nil {
-		if p := c.place.project; p.Present() {
+		if p := c.place.library.Home; p.Present() {
 			return c.place, p.Revive(context.Background())
 		}
-		c.place.project.Files.Close()
+		c.place.library.Home.Files.Close()
 		c.place = nil
 	}
 	var err error
 	for _, dir := range c.candidates() {
-		var p *source.Project
-		if p, err = source.Open(dir, layout.Caller{Attendance: git.Unattended}); err == nil {
-			p.Files.Watch()
-			c.place = &workplace{project: p}
+		var p *library.Library
+		if p, err = library.Open(dir, source.Caller{Attendance: git.Unattended}); err == nil {
+			p.Home.Files.Watch()
+			c.place = &workplace{library: p}
 		}
 		if !isOutside(err) {
 			break
@@ -96,7 +97,7 @@ func (c *connection) candidates() []string {
 func (c *connection) hasDir() bool { return c.dir != "" && !strings.HasPrefix(c.dir, "${") }
 
 func isOutside(err error) bool {
-	return errors.Is(err, layout.ErrNoRepository) || errors.Is(err, layout.ErrNotInitialized)
+	return errors.Is(err, host.ErrNoRepository) || errors.Is(err, library.ErrNotInitialized)
 }
 
 func clientOf(ctx context.Context) (name string, capabilities mcp.ClientCapabilities) {
@@ -113,6 +114,6 @@ func (c *connection) close() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.place != nil {
-		c.place.project.Files.Close()
+		c.place.library.Home.Files.Close()
 	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 type diffArguments struct {
-	Slug    page.Slug `arg:"slug,required"`
+	Slug    string    `arg:"slug,required"`
 	Type    page.Type `arg:"type"`
 	From    string    `arg:"from" help:"commit or YYYY-MM-DD"`
 	To      string    `arg:"to"`
@@ -22,8 +22,8 @@ func diffTool() tool {
 	return newTool("ctx_diff", readOnly,
 		"Compare two versions of a page by field and section. Default: its latest change.",
 		func(ctx context.Context, s *workplace, args diffArguments) (string, error) {
-			comparison, err := timeline.Diff(ctx, s.project, timeline.Range{
-				Slug: args.Slug, Type: args.Type,
+			comparison, err := timeline.Diff(ctx, s.library.Home, timeline.Range{
+				Name: args.Slug, Type: args.Type,
 				From: args.From, To: args.To, Local: args.Local, Blame: args.Blame, Section: args.Section,
 			})
 			if err != nil {

@@ -13,7 +13,7 @@ import (
 )
 
 type editPageArguments struct {
-	Slug    page.Slug `arg:"slug,required"`
+	Slug    string    `arg:"slug,required"`
 	Type    page.Type `arg:"type"`
 	Action  string    `arg:"action" enum:"replace,append,drop,rename,delete,verify"`
 	Section string    `arg:"section" help:"Heading"`
@@ -40,53 +40,53 @@ func editPage(ctx context.Context, s *workplace, args editPageArguments) (string
 	if err := args.check(); err != nil {
 		return "", fmt.Errorf("ctx_edit_page: %w", err)
 	}
-	ref, err := edit.FindKnown(s.project, string(args.Slug), string(args.Type))
+	ref, err := s.library.Home.FindKnown(args.Slug, args.Type)
 	if err != nil {
 		return "", err
 	}
 	switch args.Action {
 	case "":
 		if args.Resolve == "" {
-			return s.written(edit.SetMetadata(ctx, s.project, &s.seen, ref, args.metadata()))
+			return s.written(edit.SetMetadata(ctx, s.library, &s.seen, ref, args.metadata()))
 		}
 		favor := merge.Mine
 		if args.Resolve == "theirs" {
 			favor = merge.Theirs
 		}
-		if err := s.seen.Conflicts.Resolve(ctx, s.project, ref, favor); err != nil {
+		if err := s.seen.Conflicts.Resolve(ctx, s.library.Home, ref, favor); err != nil {
 			return "", err
 		}
-		s.own.Add(s.project, ref)
+		s.own.Add(s.library.Home, ref)
 		return fmt.Sprintf("Resolved %s with %s\n", ref.Path(), args.Resolve), nil
 	case "rename":
-		moved, err := edit.MoveOwn(ctx, s.project, &s.own, ref, page.Ref{Type: ref.Type, Slug: args.NewSlug})
+		moved, err := edit.MoveOwn(ctx, s.library.Home, &s.own, ref, page.Ref{Type: ref.Type, Slug: args.NewSlug})
 		if err != nil {
 			return "", err
 		}
 		return report.Moved(moved, report.FewRows), nil
 	case "delete":
-		removed, err := edit.Remove(ctx, s.project, ref)
+		removed, err := edit.Remove(ctx, s.library.Home, ref)
 		if err != nil {
 			return "", err
 		}
-		s.own.Add(s.project, ref)
+		s.own.Add(s.library.Home, ref)
 		text := report.Removed(removed)
 		if removed.Shared {
 			text += "ctx_push sends a deletion only when slugs names it.\n"
 		}
 		return text, nil
 	case "verify":
-		verified, err := edit.Verify(ctx, s.project, ref, edit.Repin{Code: *cmp.Or(args.Code, new([]string))})
+		verified, err := edit.Verify(ctx, s.library, ref, edit.Repin{Code: *cmp.Or(args.Code, new([]string))})
 		if err != nil {
 			return "", err
 		}
 		if !verified.Unchanged {
-			s.own.Add(s.project, ref)
+			s.own.Add(s.library.Home, ref)
 		}
 		return report.Verified(verified), nil
 	}
 	change := edit.SectionEdit{Action: edit.SectionAction(args.Action), Heading: args.Section, Text: args.Text}
-	return s.written(edit.EditSection(ctx, s.project, &s.seen, ref, change))
+	return s.written(edit.EditSection(ctx, s.library.Home, &s.seen, ref, change))
 }
 
 // check refuses an argument that the action lacks, or would ignore.

@@ -11,7 +11,7 @@ import (
 )
 
 type storyArguments struct {
-	Slug  page.Slug `arg:"slug,required"`
+	Slug  string    `arg:"slug,required"`
 	Type  page.Type `arg:"type"`
 	Limit int       `arg:"limit" help:"default 20"`
 	Skip  int       `arg:"skip" help:"newest versions to pass over"`
@@ -31,8 +31,8 @@ func evolutionTool() tool {
 
 func tellStory(detail timeline.Detail) func(context.Context, *workplace, storyArguments) (string, error) {
 	return func(ctx context.Context, s *workplace, args storyArguments) (string, error) {
-		story, err := timeline.History(ctx, s.project, timeline.Query{
-			Slug: args.Slug, Type: args.Type,
+		story, err := timeline.History(ctx, s.library.Home, timeline.Query{
+			Name: args.Slug, Type: args.Type,
 			Detail: detail, Skip: args.Skip, Limit: cmp.Or(args.Limit, 20), Budget: report.StoryBudget,
 		})
 		if err != nil {

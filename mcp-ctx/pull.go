@@ -15,7 +15,7 @@ func pullTool() tool {
 	return newTool("ctx_pull", writes|idempotent|networked,
 		"Fetch the team's newest pages. Call it when a session starts. Local edits are kept and merged.",
 		func(ctx context.Context, s *workplace, args pullArguments) (string, error) {
-			pulled, err := teamsync.Pull(ctx, s.project, args.Full)
+			pulled, err := teamsync.Pull(ctx, s.library.Home, args.Full)
 			if pulled == nil {
 				return "", err
 			}

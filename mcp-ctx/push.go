@@ -43,7 +43,7 @@ func push(ctx context.Context, s *workplace, args pushArguments) (string, error)
 		SourceBody: args.SourceBody,
 		Seen:       &s.seen,
 	}
-	outcome, err := handshake.Push(ctx, s.project, request)
+	outcome, err := handshake.Push(ctx, s.library, request)
 	if err != nil {
 		// The source page may have been refused, which comes with its current text.
 		return s.written(nil, err)

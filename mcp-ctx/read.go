@@ -11,7 +11,7 @@ import (
 )
 
 type readArguments struct {
-	Slug    page.Slug `arg:"slug"`
+	Slug    string    `arg:"slug"`
 	Type    page.Type `arg:"type"`
 	Section string    `arg:"section" help:"a heading"`
 	Offset  int       `arg:"offset" help:"to read on in a long page"`
@@ -24,7 +24,7 @@ func readTool() tool {
 
 func read(ctx context.Context, s *workplace, args readArguments) (string, error) {
 	if args == (readArguments{}) {
-		overview, err := library.Index(ctx, s.project, time.Time{})
+		overview, err := s.library.Index(ctx, time.Time{})
 		if err != nil {
 			return "", err
 		}
@@ -33,7 +33,7 @@ func read(ctx context.Context, s *workplace, args readArguments) (string, error)
 	if args.Slug == "" {
 		return "", fault.New(fault.Usage, "list the pages of a type with ctx_search", "ctx_read: type, section and offset need a slug")
 	}
-	r, err := library.Read(ctx, s.project, library.Request{Slug: args.Slug, Type: args.Type, Section: args.Section})
+	r, err := s.library.Read(ctx, library.Request{Name: args.Slug, Type: args.Type, Section: args.Section})
 	if err != nil {
 		return "", err
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/url"
@@ -93,29 +94,25 @@ func errorCode(ctx context.Context, err error) int {
 func badURI(cause error) error { return fault.New(fault.Usage, "", "%w", cause) }
 
 func tagsResource(ctx context.Context, s *workplace, _ *url.URL) (string, error) {
-	tags, err := s.project.Catalog.Tags(ctx)
+	tags, err := s.library.Tags(ctx)
 	if err != nil {
 		return "", err
 	}
 	return report.Tags(tags), nil
 }
 
+// wikiResource prefers any other type to a source page, which has a URI of its own.
 func wikiResource(ctx context.Context, s *workplace, uri *url.URL) (string, error) {
-	slug, typeName := strings.TrimPrefix(uri.Path, "/"), uri.Query().Get("type")
-	ref, err := source.Choose(slug, typeName, func(ref page.Ref) bool { return ref.Type != page.Source && s.project.HasFile(ref) })
-	if errors.Is(err, source.ErrNoPage) {
-		ref, err = s.project.Find(slug, typeName)
-	}
-	if err != nil {
+	args := readArguments{Slug: strings.TrimPrefix(uri.Path, "/"), Type: page.Type(uri.Query().Get("type"))}
+	home := s.library.Home
+	ref, err := home.FindAmong(args.Slug, args.Type, func(ref page.Ref) bool { return ref.Type != page.Source && home.HasFile(ref) })
+	if err != nil && !errors.Is(err, source.ErrNoPage) {
 		return "", err
 	}
-	return read(ctx, s, readArguments{Slug: ref.Slug, Type: ref.Type})
+	args.Type = cmp.Or(ref.Type, args.Type)
+	return read(ctx, s, args)
 }
 
 func rawResource(ctx context.Context, s *workplace, uri *url.URL) (string, error) {
-	slug, err := page.ParseSlug(strings.TrimPrefix(uri.Path, "/"))
-	if err != nil {
-		return "", badURI(err)
-	}
-	return read(ctx, s, readArguments{Slug: slug, Type: page.Source})
+	return read(ctx, s, readArguments{Slug: strings.TrimPrefix(uri.Path, "/"), Type: page.Source})
 }

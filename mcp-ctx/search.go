@@ -7,7 +7,6 @@ import (
 	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source/catalog"
 )
 
 type searchArguments struct {
@@ -24,13 +23,13 @@ func searchTool() tool {
 	return newTool("ctx_search", readOnly,
 		"Search the team's pages. Hits give summary, best section and snippet. With only type or tag: the latest such pages.",
 		func(ctx context.Context, s *workplace, args searchArguments) (string, error) {
-			query := catalog.Query{Type: args.Type, Tag: args.Tag, Limit: min(args.Limit, maxHits)}
+			query := library.Query{Type: args.Type, Tag: args.Tag, Limit: min(args.Limit, maxHits)}
 			if args.Query != nil {
 				query.Text = *args.Query
-			} else if query.Filter == (catalog.Filter{}) {
+			} else if query.Filter == (library.Filter{}) {
 				return "", errors.New("ctx_search: query is required, unless type or tag is given")
 			}
-			hits, err := library.Search(ctx, s.project, query)
+			hits, err := s.library.Find(ctx, query)
 			if err != nil {
 				return "", err
 			}

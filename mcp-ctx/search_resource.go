@@ -15,7 +15,6 @@ import (
 	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source/catalog"
 )
 
 func searchResource(ctx context.Context, s *workplace, uri *url.URL) (string, error) {
@@ -23,28 +22,28 @@ func searchResource(ctx context.Context, s *workplace, uri *url.URL) (string, er
 	if err != nil {
 		return "", badURI(err)
 	}
-	hits, err := library.Search(ctx, s.project, query)
+	hits, err := s.library.Find(ctx, query)
 	if err != nil {
 		return "", err
 	}
 	return report.HitsJSON(hits)
 }
 
-func parseSearch(uri *url.URL) (catalog.Query, error) {
+func parseSearch(uri *url.URL) (library.Query, error) {
 	values, err := url.ParseQuery(uri.RawQuery)
 	if err != nil || uri.Host+uri.Path != "search" {
-		return catalog.Query{}, errors.New("a search is ctx://search?q=TEXT&type=TYPE&tag=TAG, with & in TEXT written as %26")
+		return library.Query{}, errors.New("a search is ctx://search?q=TEXT&type=TYPE&tag=TAG, with & in TEXT written as %26")
 	}
 	for name, given := range values {
 		if !slices.Contains([]string{"q", "type", "tag", "limit"}, name) || len(given) > 1 {
-			return catalog.Query{}, fmt.Errorf("ctx://search: unknown or repeated parameter %.80q; it takes q, type, tag and limit (write & in a value as %%26)", name)
+			return library.Query{}, fmt.Errorf("ctx://search: unknown or repeated parameter %.80q; it takes q, type, tag and limit (write & in a value as %%26)", name)
 		}
 	}
 	limit, err := strconv.Atoi(cmp.Or(values.Get("limit"), "0"))
 	if err != nil || limit < 0 {
-		return catalog.Query{}, errors.New("ctx://search: limit must be a whole number")
+		return library.Query{}, errors.New("ctx://search: limit must be a whole number")
 	}
-	query := catalog.Query{Text: values.Get("q"), Tag: values.Get("tag"), Limit: min(limit, maxHits)}
+	query := library.Query{Text: values.Get("q"), Tag: values.Get("tag"), Limit: min(limit, maxHits)}
 	if name := values.Get("type"); name != "" {
 		query.Type, err = page.ParseType(name)
 	}

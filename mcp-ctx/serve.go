@@ -10,8 +10,8 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/git"
 	"gitctx/plumbing/text/frame"
 )
 
@@ -28,13 +28,13 @@ func (c *connection) serve(ctx context.Context, run func(context.Context, *workp
 		fault.New(fault.Failed, "run the same `git ctx` command in a terminal, where it has no time limit", "stopped after %s", callLimit))
 	defer cancel()
 	client, _ := clientOf(ctx)
-	ctx = layout.WithClient(ctx, cmp.Or(client, "mcp"))
+	ctx = git.WithClient(ctx, cmp.Or(client, "mcp"))
 
 	s, err := c.find()
 	if err == nil {
-		s.project.ForgetSettings()
+		s.library.Host.Git.ForgetSettings()
 		text, err = run(ctx, s)
-		s.project.Shelter(ctx)
+		s.library.Home.Shelter(ctx)
 	}
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() != nil {
 		err = context.Cause(ctx)
@@ -53,7 +53,7 @@ func (c *connection) toolHandler(t tool) server.ToolHandlerFunc {
 		}
 		text, err := c.serve(ctx, func(ctx context.Context, s *workplace) (string, error) {
 			text, err := t.run(ctx, s, request)
-			return text + frame.Plain(s.project.TakeNotices()), err
+			return text + frame.Plain(s.library.Home.TakeNotices()), err
 		})
 		result := mcp.NewToolResultText(text)
 		result.IsError = err != nil

@@ -15,7 +15,7 @@ func statusTool() tool {
 	return newTool("ctx_status", readOnly|networked,
 		"Show which pages are unpushed, changed on the server or in conflict.",
 		func(ctx context.Context, s *workplace, args statusArguments) (string, error) {
-			state, err := teamsync.Status(ctx, s.project, !args.NoDrift)
+			state, err := teamsync.Status(ctx, s.library.Home, !args.NoDrift)
 			if err != nil {
 				return "", err
 			}

@@ -19,11 +19,11 @@ func whyTool() tool {
 		"Why is this code the way it is? Gives the team's pages about a file, closest first, each with its conclusion "+
 			"and the alternatives that were rejected. Call it before you change unfamiliar code.",
 		func(ctx context.Context, s *workplace, args whyArguments) (string, error) {
-			ref := anchor.Relative(s.project.Root, s.project.Root, args.Path)
+			ref := anchor.Relative(s.library.Host.Root, s.library.Host.Root, args.Path)
 			if args.Line > 0 {
 				ref = fmt.Sprintf("%s:%d", ref, args.Line)
 			}
-			answers, err := library.Why(ctx, s.project, ref, library.DefaultAnswers)
+			answers, err := s.library.Why(ctx, ref, library.DefaultAnswers)
 			if err != nil {
 				return "", err
 			}

@@ -10,7 +10,7 @@ import (
 )
 
 type writePageArguments struct {
-	Slug       page.Slug `arg:"slug,required" help:"kebab-case name"`
+	Slug       string    `arg:"slug,required" help:"kebab-case name"`
 	Type       page.Type `arg:"type,required"`
 	Body       string    `arg:"body,required" help:"Markdown"`
 	Summary    *string   `arg:"reasoning_summary" help:"The conclusion, in one sentence"`
@@ -32,8 +32,8 @@ func writePageTool() tool {
 			"and a '## Agent Reasoning' section on what you weighed and rejected. "+
 			"The body is replaced whole, so read an existing page first. Omitted metadata is kept; an empty value clears it.",
 		func(ctx context.Context, s *workplace, args writePageArguments) (string, error) {
-			return s.written(edit.Write(ctx, s.project, &s.seen, edit.WriteRequest{
-				Slug: string(args.Slug), Type: string(args.Type), Body: args.Body,
+			return s.written(edit.Write(ctx, s.library, &s.seen, edit.WriteRequest{
+				Slug: args.Slug, Type: string(args.Type), Body: args.Body,
 				Summary: args.Summary, Tags: args.Tags, Related: args.Related, Sources: args.Sources, Code: args.Code, Supersedes: args.Supersedes,
 				Author: args.Author, Agent: args.Agent, Replace: args.Replace,
 			}))
@@ -44,7 +44,7 @@ func writePageTool() tool {
 // the model had not seen.
 func (s *workplace) written(result *edit.Written, err error) (string, error) {
 	if err == nil {
-		s.own.Add(s.project, result.Ref)
+		s.own.Add(s.library.Home, result.Ref)
 		return report.Written(result), nil
 	}
 	guard, refused := errors.AsType[*edit.GuardError](err)

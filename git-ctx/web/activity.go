@@ -33,7 +33,7 @@ func (s *server) activity(r *http.Request) (view, error) {
 	default:
 	}
 	// One beyond the screen shows whether there is more.
-	events, err := activity.List(r.Context(), s.Project, skipOf(r.URL.Query())+eventsPerScreen+1)
+	events, err := activity.List(r.Context(), s.library.Home, skipOf(r.URL.Query())+eventsPerScreen+1)
 	var d activityData
 	events, d.Pager = screenOf(r.URL, eventsPerScreen, events)
 	d.Pager.Total = 0
@@ -63,7 +63,7 @@ func samePush(a, b activity.Event) bool {
 // has looked since. No view waits for it.
 func (s *server) refreshActivity(ctx context.Context) {
 	for {
-		_ = activity.Fetch(ctx, s.Project) // offline, the view shows what was last fetched
+		_ = activity.Fetch(ctx, s.library.Home) // offline, the view shows what was last fetched
 		select {
 		case <-ctx.Done():
 			return

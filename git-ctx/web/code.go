@@ -30,7 +30,7 @@ type bar struct {
 
 func (s *server) code(r *http.Request) (view, error) {
 	d := codeData{Place: strings.Trim(r.URL.Query().Get("path"), "/")}
-	m, err := library.MapCode(r.Context(), s.Workspace, s.Catalog, d.Place)
+	m, err := s.library.MapCode(r.Context(), d.Place)
 	if err != nil {
 		return view{}, err
 	}

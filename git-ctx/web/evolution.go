@@ -22,8 +22,8 @@ func (s *server) evolution(r *http.Request) (view, error) {
 	if err != nil {
 		return view{}, err
 	}
-	story, err := timeline.History(r.Context(), s.Project, timeline.Query{
-		Slug: ref.Slug, Type: ref.Type,
+	story, err := timeline.History(r.Context(), s.library.Home, timeline.Query{
+		Name:   ref.Path(),
 		Detail: timeline.Diffs, Skip: skipOf(r.URL.Query()), Limit: stepsPerScreen, Budget: diffsPerScreen,
 	})
 	shown := len(story.Steps)

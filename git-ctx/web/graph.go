@@ -3,11 +3,9 @@ package web
 import (
 	"math"
 	"net/http"
-	"slices"
 
 	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source/catalog"
 )
 
 // More dots than these tell a reader nothing, and any page is one click from being the centre.
@@ -19,7 +17,7 @@ const (
 type graphData struct {
 	Masthead      *masthead // nil for the whole library
 	Tag           string
-	Tags          []catalog.TagCount
+	Tags          []library.TagCount
 	Types         []page.Type
 	Width, Height int
 	Dots          []dot
@@ -40,24 +38,13 @@ type line struct {
 
 func (s *server) graph(r *http.Request) (view, error) {
 	const tagsOffered = 12
-	links, err := s.Catalog.Links(r.Context())
+	tag := r.URL.Query().Get("tag")
+	links, err := s.library.Links(r.Context(), tag)
 	if err != nil {
 		return view{}, err
 	}
-	tag := r.URL.Query().Get("tag")
-	if tag != "" {
-		tagged, err := s.Catalog.List(r.Context(), catalog.Filter{Tag: tag})
-		if err != nil {
-			return view{}, err
-		}
-		has := map[page.Ref]bool{}
-		for _, entry := range tagged {
-			has[entry.Ref] = true
-		}
-		links = slices.DeleteFunc(links, func(l catalog.Link) bool { return !has[l.From] && !has[l.To] })
-	}
 	d := draw(library.Hubs(links, hubsDrawn))
-	tags, err := s.Catalog.Tags(r.Context())
+	tags, err := s.library.Tags(r.Context())
 	d.Tag, d.Tags = tag, tags[:min(len(tags), tagsOffered)]
 	return view{template: "graph", Title: "Graph", Section: "graph", Data: d}, err
 }
@@ -67,7 +54,7 @@ func (s *server) pageGraph(r *http.Request) (view, error) {
 	if err != nil {
 		return view{}, err
 	}
-	links, err := s.Catalog.Links(r.Context())
+	links, err := s.library.Links(r.Context(), "")
 	d := draw(library.Around(links, ref, neighboursDrawn))
 	d.Masthead = &masthead{ref, "graph"}
 	return view{template: "graph", Title: "Links of " + string(ref.Slug), Section: "graph", Data: d}, err

@@ -7,9 +7,7 @@ import (
 
 	"gitctx/plumbing/host/anchor"
 	"gitctx/plumbing/ops/library"
-	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source/catalog"
 	"gitctx/plumbing/text/markdown"
 )
 
@@ -25,16 +23,11 @@ type masthead struct {
 	Tab string
 }
 
-// mention is a slug that a page names, and the pages that have it.
+// mention is a name in a page's frontmatter. Without an Entry, no page has it.
 type mention struct {
 	Slug  string
-	Pages []catalog.Entry
-}
-
-// trailStep is one step of a page's reasoning trail. Without an Entry, no page has the slug.
-type trailStep struct {
-	Slug  string
-	Entry *catalog.Entry
+	Entry *library.Entry
+	// Prose is set for the first steps of a reasoning trail.
 	Prose prose
 }
 
@@ -44,7 +37,7 @@ type pageData struct {
 	ByAgent             bool
 	Prose               prose
 	Stale               []anchor.Verdict
-	Trail               []trailStep
+	Trail               []mention
 	Related, Supersedes []mention
 	MoreBacklinks       int
 }
@@ -63,22 +56,22 @@ func (s *server) page(r *http.Request) (view, error) {
 	if err != nil {
 		return view{}, err
 	}
-	read, err := library.Read(ctx, s.Project, library.Request{Slug: ref.Slug, Type: ref.Type})
+	read, err := s.library.Read(ctx, library.Request{Name: ref.Path()})
 	if err != nil {
 		return view{}, err
 	}
-	d := pageData{Reading: read, Masthead: masthead{ref, "page"}, ByAgent: read.Page.Agent != "" && read.Page.Agent != teamsync.HumanAgent}
-	library, err := library.Open(ctx, s.Catalog)
+	d := pageData{Reading: read, Masthead: masthead{ref, "page"}, ByAgent: read.Page.Agent != "" && read.Page.Agent != page.HumanAgent}
+	pages, err := s.library.Directory(ctx)
 	if err != nil {
 		return view{}, err
 	}
-	if d.Prose, err = s.proseOf(d.Page, bodyIDs, library); err != nil {
+	if d.Prose, err = s.proseOf(ref, d.Page.Body, bodyIDs, pages); err != nil {
 		return view{}, err
 	}
-	if d.Trail, err = s.trailOf(d.Page, library); err != nil {
+	if d.Trail, err = s.trailOf(d.Page, pages); err != nil {
 		return view{}, err
 	}
-	d.Related, d.Supersedes = mentions(d.Page.Related, library), mentions(d.Page.Supersedes, library)
+	d.Related, d.Supersedes = mentions(d.Page.Related, ref, "", pages), mentions(d.Page.Supersedes, ref, ref.Type, pages)
 	d.Stale = slices.DeleteFunc(slices.Clone(d.Anchors), func(v anchor.Verdict) bool { return !v.State.Stale() })
 	if len(d.Backlinks) > backlinksShown && !r.URL.Query().Has("backlinks") {
 		d.Backlinks, d.MoreBacklinks = d.Backlinks[:backlinksShown], len(d.Backlinks)-backlinksShown
@@ -86,42 +79,32 @@ func (s *server) page(r *http.Request) (view, error) {
 	return view{template: "page", Title: string(ref.Slug), Section: "pages", Data: d}, nil
 }
 
-func (s *server) proseOf(p *page.Page, idPrefix string, library *library.Library) (prose, error) {
-	return renderProse(p.Body, idPrefix, func(link markdown.Link) string {
-		if to, ok := library.Follow(p.Ref, link); ok {
+func (s *server) proseOf(from page.Ref, body, idPrefix string, pages *library.Directory) (prose, error) {
+	return renderProse(body, idPrefix, func(link markdown.Link) string {
+		if to, ok := pages.Follow(from, link); ok {
 			return s.pageURL(to.Ref)
 		}
 		return ""
 	})
 }
 
-func (s *server) trailOf(p *page.Page, library *library.Library) ([]trailStep, error) {
-	var trail []trailStep
-	for i, m := range mentions(p.Sources, library) {
-		step := trailStep{Slug: m.Slug}
-		for _, entry := range m.Pages {
-			if entry.Ref != p.Ref && (step.Entry == nil || entry.Type == page.Source) {
-				step.Entry = &entry
-			}
+func (s *server) trailOf(p *page.Page, pages *library.Directory) (trail []mention, err error) {
+	trail = mentions(p.Sources, p.Ref, page.Source, pages)
+	for i, step := range trail[:min(len(trail), sourcesInFull)] {
+		if step.Entry != nil && err == nil {
+			trail[i].Prose, err = s.proseOf(step.Entry.Ref, pages.Body(step.Entry.Ref), fmt.Sprintf("s%d-", i), pages)
 		}
-		if step.Entry != nil && i < sourcesInFull {
-			from, err := s.Files.Page(step.Entry.Ref)
-			if err != nil {
-				return nil, err
-			}
-			if step.Prose, err = s.proseOf(from, fmt.Sprintf("s%d-", i), library); err != nil {
-				return nil, err
-			}
-		}
-		trail = append(trail, step)
 	}
-	return trail, nil
+	return trail, err
 }
 
-func mentions(slugs []string, library *library.Library) []mention {
-	var all []mention
-	for _, slug := range slugs {
-		all = append(all, mention{slug, library.Named(slug)})
+func mentions(names []string, from page.Ref, preferred page.Type, pages *library.Directory) []mention {
+	all := make([]mention, len(names))
+	for i, name := range names {
+		all[i].Slug = name
+		if entry, ok := pages.Named(name, from, preferred); ok {
+			all[i].Entry = &entry
+		}
 	}
 	return all
 }

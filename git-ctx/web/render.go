@@ -84,7 +84,7 @@ func (s *server) handle(build func(*http.Request) (view, error)) http.Handler {
 			status = statusOf(err)
 			v = view{template: "error", Title: http.StatusText(status), Data: struct{ Cause, Fix string }{err.Error(), fault.FixOf(err)}}
 		}
-		v.Repo = filepath.Base(s.Root)
+		v.Repo = filepath.Base(s.library.Host.Root)
 		var html bytes.Buffer
 		if err := s.templates[v.template].Execute(&html, v); err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)

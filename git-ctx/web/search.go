@@ -1,14 +1,12 @@
 package web
 
 import (
-	"context"
 	"net/http"
 	"regexp"
 	"strings"
 	"unicode"
 
 	"gitctx/plumbing/ops/library"
-	"gitctx/plumbing/source/catalog"
 	"gitctx/plumbing/text/markdown"
 )
 
@@ -35,7 +33,7 @@ func (s *server) search(r *http.Request) (view, error) {
 	if strings.TrimSpace(text) == "" {
 		return s.pages(r)
 	}
-	found, err := library.Search(r.Context(), s.Project, catalog.Query{Text: text, Limit: hitsShown + 1, Unfinished: !strings.HasSuffix(text, " ")})
+	found, err := s.library.Find(r.Context(), library.Query{Text: text, Limit: hitsShown + 1, Unfinished: !strings.HasSuffix(text, " ")})
 	if err != nil {
 		return view{}, err
 	}
@@ -49,11 +47,6 @@ func (s *server) search(r *http.Request) (view, error) {
 		d.Hits = append(d.Hits, h)
 	}
 	return view{template: "search", Title: text, Query: text, Data: d}, nil
-}
-
-// warmSearch builds the full-text index while the person opens their browser.
-func (s *server) warmSearch(ctx context.Context) {
-	_, _ = s.Catalog.Search(ctx, catalog.Query{Text: "index", Limit: 1}) // a real search reports the error
 }
 
 // wordsOf matches the query's words, less the short ones, which would mark half of any text.

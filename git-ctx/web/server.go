@@ -15,7 +15,7 @@ import (
 	"sync"
 	"time"
 
-	"gitctx/plumbing/source"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/sys/fault"
 )
 
@@ -23,24 +23,24 @@ import (
 var files embed.FS
 
 type server struct {
-	*source.Project
+	library *library.Library
 	urls
 	templates    templates
 	activityRead chan struct{}
 }
 
 // Serve answers on 127.0.0.1 until ctx ends, and tells ready its address. Port 0 is any free one.
-func Serve(ctx context.Context, p *source.Project, port uint16, ready func(address string)) error {
+func Serve(ctx context.Context, l *library.Library, port uint16, ready func(address string)) error {
 	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port))
 	if err != nil {
 		return fault.New(fault.Failed, "run `git ctx web` without --port to take any free one", "%w", err)
 	}
 	defer listener.Close()
-	p.Files.Watch()
-	defer p.Files.Close()
+	l.Home.Files.Watch()
+	defer l.Home.Files.Close()
 
 	token := rand.Text()
-	s := &server{Project: p, root: "/" + token, activityRead: make(chan struct{}, 1)}
+	s := &server{library: l, root: "/" + token, activityRead: make(chan struct{}, 1)}
 	if s.templates, err = parseTemplates(s.urls); err != nil {
 		return err
 	}
@@ -51,7 +51,8 @@ func Serve(ctx context.Context, p *source.Project, port uint16, ready func(addre
 	var chores sync.WaitGroup
 	defer chores.Wait() // so that no git process outlives us
 	defer stop()
-	chores.Go(func() { s.warmSearch(ctx) })
+	// While the person opens their browser. A search reports any error.
+	chores.Go(func() { _ = l.Refresh(ctx) })
 	chores.Go(func() { s.refreshActivity(ctx) })
 
 	ready("http://" + listener.Addr().String() + s.root + "/")

@@ -18,6 +18,9 @@ import (
 // Schema names the format that this version reads and writes.
 const Schema = "ctx.page.v1"
 
+// HumanAgent is the agent of a page that no agent wrote.
+const HumanAgent = "human"
+
 // Page is a page's frontmatter and body. A key that the file lacks is zero.
 type Page struct {
 	Ref
@@ -171,4 +174,13 @@ func cleanList(items []string) []string {
 		}
 	}
 	return clean
+}
+
+// NewestFirst compares the dates of two pages. A hand-written page has none
+// until it is pushed, and is the newest of all.
+func NewestFirst(a, b time.Time) int {
+	if a.IsZero() != b.IsZero() {
+		return a.Compare(b)
+	}
+	return b.Compare(a)
 }

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page/merge"
+	"gitctx/plumbing/source"
 	"gitctx/plumbing/text/frame"
 )
 
@@ -15,7 +15,7 @@ const conflictsLimit = 18_000
 
 // MergeRequired shows a model as many conflicts as fit. Whole is those that it
 // has now seen in full, and so may resolve.
-func MergeRequired(conflicts []teamsync.Conflict) (text string, whole []teamsync.Conflict) {
+func MergeRequired(conflicts []source.Conflict) (text string, whole []source.Conflict) {
 	if len(conflicts) == 0 {
 		return "", nil
 	}
@@ -31,7 +31,7 @@ func MergeRequired(conflicts []teamsync.Conflict) (text string, whole []teamsync
 	return text, whole
 }
 
-func mergeRequired(shown []teamsync.Conflict, total int) (text string, fits bool) {
+func mergeRequired(shown []source.Conflict, total int) (text string, fits bool) {
 	b := frame.Builder{Limit: conflictsLimit}
 	b.Open(frame.MergeRequired)
 	b.Printf("%d page(s) cannot be pushed until resolved; pushing again does not help. Your files are unchanged.", total)
@@ -46,7 +46,7 @@ func mergeRequired(shown []teamsync.Conflict, total int) (text string, fits bool
 }
 
 // FramedConflicts is for a command line that a model may be reading.
-func FramedConflicts(conflicts []teamsync.Conflict) string {
+func FramedConflicts(conflicts []source.Conflict) string {
 	var b frame.Builder
 	shown := firstFew(conflicts)
 	addConflicts(&b, shown)
@@ -56,7 +56,7 @@ func FramedConflicts(conflicts []teamsync.Conflict) string {
 	return b.String()
 }
 
-func addConflicts(b *frame.Builder, conflicts []teamsync.Conflict) {
+func addConflicts(b *frame.Builder, conflicts []source.Conflict) {
 	b.DataBanner("the conflicting parts")
 	b.More("too long to resolve here: ask the user to run `git ctx resolve` in a terminal")
 	for _, c := range conflicts {
@@ -71,12 +71,12 @@ func addConflicts(b *frame.Builder, conflicts []teamsync.Conflict) {
 	}
 }
 
-func firstFew(conflicts []teamsync.Conflict) []teamsync.Conflict {
+func firstFew(conflicts []source.Conflict) []source.Conflict {
 	return conflicts[:min(len(conflicts), int(FewRows))]
 }
 
 // Conflict shows a person one conflict, whole.
-func Conflict(c teamsync.Conflict) string {
+func Conflict(c source.Conflict) string {
 	l := &listing{}
 	l.line("%s", conflictTitle(c))
 	for _, part := range c.Parts {
@@ -91,7 +91,7 @@ func Conflict(c teamsync.Conflict) string {
 	return l.String()
 }
 
-func conflictTitle(c teamsync.Conflict) string {
+func conflictTitle(c source.Conflict) string {
 	title := fmt.Sprintf("%s: %s", c.Path(), c.Kind)
 	if c.File != c.Ref {
 		title += "; renamed here to " + c.File.Path()

@@ -2,6 +2,7 @@ package report
 
 import (
 	"gitctx/plumbing/ops/library"
+	"gitctx/plumbing/ops/recall"
 	"gitctx/plumbing/text/frame"
 )
 
@@ -9,13 +10,18 @@ import (
 const recallLimit = 1500
 
 // SessionStart is what an agent is handed when a session begins. An empty index is left out.
-func SessionStart(sessionID string, overview library.Overview) string {
+func SessionStart(start *recall.Start) string {
+	if start == nil {
+		return ""
+	}
 	const ownWords = 400
 	b := frame.Builder{Limit: indexLimit}
 	b.Open(frame.Recall)
-	b.Printf("git-ctx keeps this project's team memory. Your session id is %.200s: pass it as session_id to ctx_push and ctx_capture_session.", sessionID)
-	if overview.Total > 0 {
-		addIndex(&b, overview, indexLimit-ownWords)
+	b.Printf("git-ctx keeps this project's team memory. Your session id is %.200s: pass it as session_id to ctx_push and ctx_capture_session.", start.Session)
+	if start.Incomplete {
+		b.Printf("The index is left out, as it is still being built; ctx_read gives it.")
+	} else if start.Total > 0 {
+		addIndex(&b, start.Overview, indexLimit-ownWords)
 	}
 	return b.String()
 }

@@ -32,7 +32,7 @@ func FramedHits(hits []library.Hit) string {
 
 func hitLines(hit library.Hit) string {
 	marks := supersededMark(hit.SupersededBy) + marksText(hit.Marks) + driftMark(hit.Drift)
-	lines := fmt.Sprintf("%s (%s)%s%s\n", hit.Slug, hit.Type, marks, dashed(conclusion(hit.Entry), 300))
+	lines := fmt.Sprintf("%s (%s)%s%s\n", hit.Name(), hit.Type, marks, dashed(conclusion(hit.Entry), 300))
 	switch section := brief(hit.Section, 100); {
 	case hit.Drift != nil:
 	case section != "":
@@ -84,7 +84,7 @@ func FramedEntries(entries []catalog.Entry) string {
 }
 
 func entryLine(e catalog.Entry) string {
-	return fmt.Sprintf("%-8s  %s%s%s\n", e.Type, e.Slug, supersededMark(e.SupersededBy)+driftMark(e.Drift), dashed(conclusion(e), 200))
+	return fmt.Sprintf("%-8s  %s%s%s\n", e.Type, e.Name(), supersededMark(e.SupersededBy)+driftMark(e.Drift), dashed(conclusion(e), 200))
 }
 
 func framedList(what, more string, count int, item func(int) string) string {

@@ -46,7 +46,7 @@ func FramedWhy(answers library.Answers) string {
 // answerText fits a page into about room bytes: the conclusion takes at most
 // half of what is left, so that a rejected alternative has its place.
 func answerText(a library.Answer, room int) string {
-	text := fmt.Sprintf("%s (%s", a.Slug, a.Type)
+	text := fmt.Sprintf("%s (%s", a.Name(), a.Type)
 	if a.Author != "" {
 		text += ", " + markdown.Shorten(a.Author, 30)
 	}
@@ -57,9 +57,6 @@ func answerText(a library.Answer, room int) string {
 		text += " [stale: its code has changed]"
 	}
 	text += marksText(anchor.Marks{Unmerged: a.Unmerged, Unknown: a.Unknown}) + driftMark(a.Drift) + "\n"
-	if a.Drift != nil {
-		a.Conclusion, a.Rejected = a.Drift.Summary, nil
-	}
 	const shortest = 40
 	add := func(label, value string, limit int) {
 		if value != "" && limit >= shortest {

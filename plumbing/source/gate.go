@@ -1,11 +1,10 @@
-// Package source holds the checks that a page must pass on its way in or out,
-// whoever wrote it: no new credential, and no name that another page has in
-// different case.
 package source
 
 import (
+	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/sys/fault"
@@ -64,4 +63,11 @@ func Refuse(leaks []Leak) error {
 		"replace it with a placeholder such as <REDACTED>; if it is no secret, a person can put it in the file by hand "+
 			"and run `git ctx push --allow-secret FINGERPRINT` in a terminal",
 		"%w", &LeakError{Leaks: leaks})
+}
+
+// Defaults holds the keys that a page gets when it has none.
+func (p *Source) Defaults(ctx context.Context) (*page.Page, error) {
+	user, err := p.Git.User(ctx)
+	now := time.Now().UTC()
+	return &page.Page{Author: user.DisplayName(), Agent: page.HumanAgent, Created: now, Updated: now}, err
 }

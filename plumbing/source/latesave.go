@@ -55,7 +55,7 @@ func OriginOf(view *store.View, steps []store.Step, text *page.Page) *Origin {
 
 // MergeLateSaves puts back what a late save has undone, in the named pages or in
 // all. Where both changed the same lines of the server's text, that is a conflict.
-func (p *Project) MergeLateSaves(ctx context.Context, refs ...page.Ref) error {
+func (p *Source) MergeLateSaves(ctx context.Context, refs ...page.Ref) error {
 	trail := p.Store.Trail()
 	if refs == nil {
 		files, err := p.Files.Scan()
@@ -125,7 +125,7 @@ func findLateSave(view *store.View, steps []store.Step, ref page.Ref) *lateSave 
 	return late
 }
 
-func (p *Project) mergeLateSave(tx *store.Tx, late *lateSave) error {
+func (p *Source) mergeLateSave(tx *store.Tx, late *lateSave) error {
 	ref := late.file.Ref
 	entry, err := tx.Entry(ref)
 	if err != nil {

@@ -24,15 +24,15 @@ type stamp struct {
 	Checksum     uint32 // of state.json
 }
 
-func (p *Project) stampPath() string { return p.CachePath("mirrored.json") }
+func (p *Source) stampPath() string { return p.CachePath("mirrored.json") }
 
-func (p *Project) hasIndex() bool {
-	info, err := os.Stat(filepath.Join(p.GitDir(), "index"))
+func (p *Source) hasIndex() bool {
+	info, err := os.Stat(filepath.Join(p.GitDir, "index"))
 	return err == nil && info.Size() > 0
 }
 
 // mirrored gives state.json and its stamp, or nothing unless both are as we left them.
-func (p *Project) mirrored() (*stamp, []byte) {
+func (p *Source) mirrored() (*stamp, []byte) {
 	var s stamp
 	data, _ := os.ReadFile(p.stampPath())
 	state, err := os.ReadFile(p.StatePath())
@@ -44,19 +44,18 @@ func (p *Project) mirrored() (*stamp, []byte) {
 
 // Repair finishes an interrupted transaction and rebuilds the generated files.
 // When all is well it takes no lock.
-func (p *Project) Repair(ctx context.Context) error {
+func (p *Source) Repair(ctx context.Context) error {
 	objects := p.Store.Objects()
 	id, err := objects.Ref(store.LedgerRef)
 	objects.Close()
 	if last, _ := p.mirrored(); err != nil || last != nil && last.Ledger == id && p.hasIndex() && !p.Store.Interrupted() {
 		return err
 	}
-	_, err = p.Update(ctx, func(*store.Tx) error { return nil })
-	return err
+	return p.Regenerate(ctx)
 }
 
 // mirror regenerates, side by side, whatever follows from the ledger and the files.
-func (p *Project) mirror(ctx context.Context) error {
+func (p *Source) mirror(ctx context.Context) error {
 	var listings errgroup.Group
 	listings.Go(func() error { return p.Catalog.WriteListings(ctx) })
 	err := p.mirrorLedger(ctx)
@@ -66,7 +65,7 @@ func (p *Project) mirror(ctx context.Context) error {
 	return err
 }
 
-func (p *Project) mirrorLedger(ctx context.Context) error {
+func (p *Source) mirrorLedger(ctx context.Context) error {
 	view, err := p.Store.View()
 	if err != nil {
 		return err
@@ -99,7 +98,7 @@ func (p *Project) mirrorLedger(ctx context.Context) error {
 	return err
 }
 
-func (p *Project) writeIndex() error {
+func (p *Source) writeIndex() error {
 	files, err := p.Files.Scan()
 	if err != nil {
 		return err

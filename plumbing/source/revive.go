@@ -5,14 +5,14 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/source/store"
 	"gitctx/plumbing/sys/files"
 )
 
 // Revive brings .contexo back if it was deleted, as by `git clean -ffdx`.
-func (p *Project) Revive(ctx context.Context) error {
+func (p *Source) Revive(ctx context.Context) error {
 	if err := p.Settle(); err != nil || !p.Wiped() || !p.HasStore() {
 		return err
 	}
@@ -26,13 +26,13 @@ func (p *Project) Revive(ctx context.Context) error {
 	if err = cmp.Or(err, applied.Err()); err != nil || !p.Wiped() {
 		return err
 	}
-	p.leaveNotice("%s had been deleted, and is back with its %d page(s). `git ctx detach --purge` removes it for good.", layout.DirName, restored)
+	p.leaveNotice("%s had been deleted, and is back with its %d page(s). `git ctx detach --purge` removes it for good.", filepath.Base(p.Dir), restored)
 	return p.RestoreConfig()
 }
 
 // Shelter stores any hand edit that this process has come across, so that it
 // too outlives .contexo. It never waits: the next command sees the edit again.
-func (p *Project) Shelter(ctx context.Context) {
+func (p *Source) Shelter(ctx context.Context) {
 	if files := p.Files.Seen(); files == nil || p.Store.IsSheltered(files) {
 		return
 	}
@@ -43,12 +43,12 @@ func (p *Project) Shelter(ctx context.Context) {
 }
 
 // leaveNotice is for what is done in passing, maybe by a hook, and must be told to someone.
-func (p *Project) leaveNotice(format string, args ...any) {
+func (p *Source) leaveNotice(format string, args ...any) {
 	_ = files.Append(p.LocalPath("notices"), fmt.Appendf(nil, format+"\n", args...), 8<<10)
 }
 
 // TakeNotices gives the lines that nobody has been told yet.
-func (p *Project) TakeNotices() string {
+func (p *Source) TakeNotices() string {
 	text, err := os.ReadFile(p.LocalPath("notices"))
 	if err != nil || os.Remove(p.LocalPath("notices")) != nil {
 		return ""

@@ -19,7 +19,7 @@ import (
 const pageLinePrefix = `    "`
 
 // renderState gives the new state.json, from the last one when there is one.
-func (p *Project) renderState(ctx context.Context, view *store.View, last *stamp, previous []byte) ([]byte, error) {
+func (p *Source) renderState(ctx context.Context, view *store.View, last *stamp, previous []byte) ([]byte, error) {
 	bases, patch := touchedBases(view, last)
 	var lines []string
 	if patch {

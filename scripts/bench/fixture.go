@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/host/anchor"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source/layout"
@@ -129,7 +130,7 @@ func (f *fixture) makeCode() {
 	// A fixed date gives the same commit each time, so a kept history stays pinned to it.
 	code.env = append(code.env, "GIT_AUTHOR_DATE=2026-01-01T00:00:00Z", "GIT_COMMITTER_DATE=2026-01-01T00:00:00Z")
 	code.run("git", "commit", "-q", "-m", "Add the code")
-	ws := must(layout.Locate(code.dir))
+	ws := must(host.Find(code.dir))
 	for ; len(refs) > 0; refs = refs[min(len(refs), functionsPerFile):] {
 		f.anchors = append(f.anchors, must(anchor.Pin(context.Background(), ws, refs[:min(len(refs), functionsPerFile)]))...)
 	}

@@ -15,7 +15,7 @@ import (
 	"slices"
 	"strings"
 
-	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/sys/git"
 )
 
@@ -53,9 +53,9 @@ func run(ctx context.Context, o options) error {
 	if _, err := git.In(o.repo).Run(ctx, "clone", "--shared", "--no-checkout", ".", root); err != nil {
 		return err
 	}
-	ws := &layout.Workspace{Root: root, Dir: dir, Host: git.In(root)}
+	repo := &host.Host{Root: root, Common: dir, Git: &git.Folder{Runner: git.In(root)}}
 
-	old, err := checkOut(ctx, ws, from)
+	old, err := checkOut(ctx, repo, from)
 	if err != nil {
 		return err
 	}
@@ -64,17 +64,17 @@ func run(ctx context.Context, o options) error {
 	if len(drawn) < enough {
 		return fmt.Errorf("%.8s has only %d functions, and %d are needed: choose another with -from", from, len(drawn), enough)
 	}
-	methods := pinAll(ctx, ws, drawn, o.verbose)
-	later, err := checkOut(ctx, ws, to)
+	methods := pinAll(ctx, repo, drawn, o.verbose)
+	later, err := checkOut(ctx, repo, to)
 	if err != nil {
 		return err
 	}
-	commits, err := ws.Host.Line(ctx, "rev-list", "--count", from+".."+to)
+	commits, err := repo.Git.Line(ctx, "rev-list", "--count", from+".."+to)
 	if err != nil {
 		return err
 	}
 	fmt.Printf("%d of %d functions anchored at %.8s, judged %s commits later at %.8s\n\n", len(drawn), len(old.functions), from, commits, to)
-	return compare(ctx, ws, methods, old, later, o.verbose)
+	return compare(ctx, repo, methods, old, later, o.verbose)
 }
 
 func endpoints(ctx context.Context, o options) (from, to string, err error) {
@@ -97,18 +97,18 @@ func endpoints(ctx context.Context, o options) (from, to string, err error) {
 	return commits[len(commits)/2], to, nil
 }
 
-func checkOut(ctx context.Context, ws *layout.Workspace, commit string) (*revision, error) {
-	if _, err := ws.Host.Run(ctx, "checkout", "--force", "--detach", commit); err != nil {
+func checkOut(ctx context.Context, repo *host.Host, commit string) (*revision, error) {
+	if _, err := repo.Git.Run(ctx, "checkout", "--force", "--detach", commit); err != nil {
 		return nil, err
 	}
-	entries, err := ws.Host.List(ctx, "ls-files", "--stage", "-z")
+	entries, err := repo.Git.List(ctx, "ls-files", "--stage", "-z")
 	if err != nil {
 		return nil, err
 	}
 	r := newRevision()
 	for _, entry := range entries {
 		if mode, file, _ := strings.Cut(entry, "\t"); strings.HasPrefix(mode, "100") && isSource(file) {
-			text, err := os.ReadFile(filepath.Join(ws.Root, file))
+			text, err := os.ReadFile(filepath.Join(repo.Root, file))
 			if err != nil {
 				return nil, err
 			}

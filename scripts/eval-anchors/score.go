@@ -8,9 +8,9 @@ import (
 	"slices"
 	"text/tabwriter"
 
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/host/anchor"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source/layout"
 )
 
 // method is one way of anchoring the drawn functions.
@@ -21,11 +21,11 @@ type method struct {
 	refused   int
 }
 
-func pinAll(ctx context.Context, ws *layout.Workspace, drawn []function, verbose bool) []method {
+func pinAll(ctx context.Context, repo *host.Host, drawn []function, verbose bool) []method {
 	symbols, lines := method{name: "path#Symbol"}, method{name: "path:10-40"}
 	for _, f := range drawn {
 		for m, ref := range map[*method]string{&symbols: f.file + "#" + f.name, &lines: fmt.Sprintf("%s:%d-%d", f.file, f.start, f.end)} {
-			if pinned, err := anchor.Pin(ctx, ws, []string{ref}); err == nil {
+			if pinned, err := anchor.Pin(ctx, repo, []string{ref}); err == nil {
 				m.functions, m.anchors = append(m.functions, f), append(m.anchors, pinned...)
 			} else if m.refused++; verbose {
 				fmt.Println(err)
@@ -67,12 +67,12 @@ func (s *score) count(survived, stale bool) {
 	}
 }
 
-func compare(ctx context.Context, ws *layout.Workspace, methods []method, old, later *revision, verbose bool) error {
+func compare(ctx context.Context, repo *host.Host, methods []method, old, later *revision, verbose bool) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	_, _ = fmt.Fprintln(table, "anchor\tchanged and flagged\tfalse alarms\tsurvivors at the right lines\trefused")
 	var missed error
 	for _, m := range methods {
-		verdicts, err := anchor.Judge(ctx, ws, m.anchors)
+		verdicts, err := anchor.Judge(ctx, repo, m.anchors)
 		if err != nil {
 			return err
 		}

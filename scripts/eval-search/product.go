@@ -13,8 +13,8 @@ import (
 	"github.com/mark3labs/mcp-go/client"
 	"github.com/mark3labs/mcp-go/mcp"
 
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/sys/git"
 )
 
@@ -30,7 +30,7 @@ func rankByProduct(ctx context.Context, c *collection, bin, scratch string) ([][
 	if output, err := setUp.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("git ctx init: %w\n%s", err, output)
 	}
-	ids, err := writePages(c.documents, filepath.Join(root, layout.DirName))
+	ids, err := writePages(c.documents, filepath.Join(root, host.PagesFolder))
 	if err != nil {
 		return nil, err
 	}

@@ -94,7 +94,7 @@ func TestAFetchShowsThatAPageIsFromABranch(t *testing.T) {
 	r, anchors := onBranch(t)
 	r.git("config", "uploadpack.allowFilter", "true")
 	clone := emptyRepo(t)
-	clone.git("clone", "--single-branch", "--filter=blob:none", "file://"+r.ws.Root, ".")
+	clone.git("clone", "--single-branch", "--filter=blob:none", "file://"+r.h.Root, ".")
 	clone.expectMerged(anchors, true)
 	clone.git("fetch", "origin", "feature:refs/remotes/origin/feature")
 	clone.expectMerged(anchors, false)

@@ -10,15 +10,16 @@ import (
 	"testing"
 	"time"
 
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/host/anchor"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/sys/git"
 )
 
 // traced is the same repository, with a function that names the git commands that it has run.
 func (r repo) traced() (repo, func() []string) {
 	log := filepath.Join(r.TempDir(), "trace")
-	r.ws = &layout.Workspace{Root: r.ws.Root, Dir: r.ws.Dir, Host: r.ws.Host.WithEnv("GIT_TRACE=" + log)}
+	r.h = &host.Host{Root: r.h.Root, Common: r.h.Common, Git: &git.Folder{Runner: r.h.Git.WithEnv("GIT_TRACE=" + log)}}
 	return r, func() (commands []string) {
 		text, _ := os.ReadFile(log)
 		for _, match := range regexp.MustCompile(`built-in: git (\S+)`).FindAllSubmatch(text, -1) {
@@ -78,7 +79,7 @@ func TestWhatCouldNotBeJudgedIsUnknown(t *testing.T) {
 	anchors := r.pin(refs...)
 	unknown := func(ctx context.Context, anchors ...page.Anchor) {
 		t.Helper()
-		verdicts, err := anchor.Judge(ctx, r.ws, anchors)
+		verdicts, err := anchor.Judge(ctx, r.h, anchors)
 		if err == nil || len(verdicts) != len(anchors) || slices.ContainsFunc(verdicts, func(v anchor.Verdict) bool { return v.State != anchor.Unknown }) {
 			t.Errorf("got %+v, %v", verdicts, err)
 		}

@@ -4,14 +4,14 @@ import (
 	"context"
 	"slices"
 
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source/layout"
 )
 
 // BrokenByHead picks the anchors that the commit at HEAD made stale. It runs
 // after every commit, so it starts as few processes as it can.
-func BrokenByHead(ctx context.Context, ws *layout.Workspace, anchors []page.Anchor) ([]page.Anchor, error) {
-	t, err := openTree(ctx, ws)
+func BrokenByHead(ctx context.Context, h *host.Host, anchors []page.Anchor) ([]page.Anchor, error) {
+	t, err := openTree(ctx, h)
 	if err != nil {
 		return nil, err
 	}
@@ -30,7 +30,7 @@ func BrokenByHead(ctx context.Context, ws *layout.Workspace, anchors []page.Anch
 			}
 		}
 	}
-	verdicts, err := Judge(ctx, ws, perhapsMoved)
+	verdicts, err := Judge(ctx, h, perhapsMoved)
 	for i, v := range verdicts {
 		if v.State.Stale() {
 			broken = append(broken, perhapsMoved[i])

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source/layout"
 )
 
 const (
@@ -19,13 +19,13 @@ const (
 // Judge gives each anchor's verdict against the working tree, in order. An
 // anchor that was never pinned is fresh as long as its target exists. After an
 // error, such as a deadline, those that were not reached are [Unknown].
-func Judge(ctx context.Context, ws *layout.Workspace, anchors []page.Anchor) ([]Verdict, error) {
-	return judge(ctx, ws, anchors, false)
+func Judge(ctx context.Context, h *host.Host, anchors []page.Anchor) ([]Verdict, error) {
+	return judge(ctx, h, anchors, false)
 }
 
 // Explain is [Judge], and also finds the commits that made an anchor stale.
-func Explain(ctx context.Context, ws *layout.Workspace, anchors []page.Anchor) ([]Verdict, error) {
-	return judge(ctx, ws, anchors, true)
+func Explain(ctx context.Context, h *host.Host, anchors []page.Anchor) ([]Verdict, error) {
+	return judge(ctx, h, anchors, true)
 }
 
 // trial is one anchor while it is being judged.
@@ -60,9 +60,9 @@ func isObjectName(text string) bool {
 	return len(text) >= shortestHash && len(text) <= 64 && strings.Trim(text, "0123456789abcdef") == ""
 }
 
-func judge(ctx context.Context, ws *layout.Workspace, anchors []page.Anchor, explain bool) ([]Verdict, error) {
+func judge(ctx context.Context, h *host.Host, anchors []page.Anchor, explain bool) ([]Verdict, error) {
 	verdicts := make([]Verdict, len(anchors))
-	err := decide(ctx, ws, anchors, verdicts, explain)
+	err := decide(ctx, h, anchors, verdicts, explain)
 	for i, a := range anchors {
 		if verdicts[i].State == "" {
 			target, _ := ParseTarget(a.Ref)
@@ -73,20 +73,20 @@ func judge(ctx context.Context, ws *layout.Workspace, anchors []page.Anchor, exp
 }
 
 // decide fills in as many of the verdicts as it can.
-func decide(ctx context.Context, ws *layout.Workspace, anchors []page.Anchor, verdicts []Verdict, explain bool) error {
+func decide(ctx context.Context, h *host.Host, anchors []page.Anchor, verdicts []Verdict, explain bool) error {
 	if len(anchors) == 0 {
 		return nil
 	}
-	t, err := openTree(ctx, ws)
+	t, err := openTree(ctx, h)
 	if err != nil {
 		return err
 	}
 	defer t.close()
-	origins, err := t.trace(ctx, cachePath(ws, "lineage"), anchors)
+	origins, err := t.trace(ctx, cachePath(h, "lineage"), anchors)
 	if err != nil {
 		return err
 	}
-	cache := openCache(ctx, cachePath(ws, "verdicts"), t)
+	cache := openCache(ctx, cachePath(h, "verdicts"), t)
 	// What was decided before a deadline is kept, so that the next call gets further.
 	defer cache.save(anchors)
 	var trials []*trial

@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/host/anchor"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/sys/git"
 )
 
@@ -39,12 +39,12 @@ func TestMain(m *testing.M) {
 
 type repo struct {
 	*testing.T
-	ws *layout.Workspace
+	h *host.Host
 }
 
 func emptyRepo(t *testing.T) repo {
 	dir := t.TempDir()
-	return repo{t, &layout.Workspace{Root: dir, Dir: t.TempDir(), Common: t.TempDir(), Host: git.In(dir)}}
+	return repo{t, &host.Host{Root: dir, Common: t.TempDir(), Git: &git.Folder{Runner: git.In(dir)}}}
 }
 
 func newRepo(t *testing.T) repo {
@@ -66,11 +66,11 @@ func (r repo) must(err error) {
 
 func (r repo) git(args ...string) {
 	r.Helper()
-	_, err := r.ws.Host.Run(r.Context(), args...)
+	_, err := r.h.Git.Runner.Run(r.Context(), args...)
 	r.must(err)
 }
 
-func (r repo) path(name string) string { return filepath.Join(r.ws.Root, name) }
+func (r repo) path(name string) string { return filepath.Join(r.h.Root, name) }
 
 func (r repo) write(name, text string) {
 	r.must(os.MkdirAll(filepath.Dir(r.path(name)), 0o755))
@@ -84,13 +84,13 @@ func (r repo) commit(subject string) {
 
 func (r repo) shallowClone() repo {
 	clone := emptyRepo(r.T)
-	clone.git("clone", "--depth=1", "file://"+filepath.ToSlash(r.ws.Root), ".")
+	clone.git("clone", "--depth=1", "file://"+filepath.ToSlash(r.h.Root), ".")
 	return clone
 }
 
 func (r repo) pin(refs ...string) []page.Anchor {
 	r.Helper()
-	anchors, err := anchor.Pin(r.Context(), r.ws, refs)
+	anchors, err := anchor.Pin(r.Context(), r.h, refs)
 	r.must(err)
 	return anchors
 }
@@ -101,7 +101,7 @@ func (r repo) expect(anchors []page.Anchor, want ...string) (verdicts []anchor.V
 	time.Sleep(25 * time.Millisecond) // nothing is cached about a file that was only just written
 	for range 2 {
 		var err error
-		verdicts, err = anchor.Explain(r.Context(), r.ws, anchors)
+		verdicts, err = anchor.Explain(r.Context(), r.h, anchors)
 		r.must(err)
 		var got []string
 		for _, v := range verdicts {
@@ -179,7 +179,7 @@ func TestGoneCodeIsFoundWhenPastedLater(t *testing.T) {
 	r.expect(anchors, "gone")
 	r.write("main.go", "package main\n"+trial)
 	r.expect(anchors, "moved main.go#TrialDays")
-	if !anchor.Sieve(t.Context(), r.ws, []string{"main.go"})(anchors[0]) || anchor.Sieve(t.Context(), r.ws, []string{"other.go"})(anchors[0]) {
+	if !anchor.Sieve(t.Context(), r.h, []string{"main.go"})(anchors[0]) || anchor.Sieve(t.Context(), r.h, []string{"other.go"})(anchors[0]) {
 		t.Error("the sieve does not follow the code")
 	}
 }
@@ -241,7 +241,7 @@ func TestOnlyTheCommitThatBreaksAnAnchorIsBlamed(t *testing.T) {
 		t.Helper()
 		r.write(file, text)
 		r.commit("Edit")
-		got, err := anchor.BrokenByHead(t.Context(), r.ws, anchors)
+		got, err := anchor.BrokenByHead(t.Context(), r.h, anchors)
 		if err != nil || len(got) != len(want) || slices.ContainsFunc(want, func(a page.Anchor) bool { return !slices.Contains(got, a) }) {
 			t.Fatalf("got %v, %v; want %v", got, err, want)
 		}
@@ -299,11 +299,11 @@ func TestPinRefusesWithTheCause(t *testing.T) {
 		"*.go": "no such file", file + "#Nope": "defines no symbol Nope", file + "#days": "defines no symbol", file + ":3-99": "has 13 line(s)",
 		file + ":2": "blank", "billing#X": "is a folder", ".env": "ignores it", ".git/config": "no code", "two.go#Run": "two.go#A.Run, two.go#B.Run",
 	}
-	if os.Symlink(outside.ws.Root, r.path("link")) == nil {
+	if os.Symlink(outside.h.Root, r.path("link")) == nil {
 		causes["link/secret.go"], causes["link/"] = "escapes", "escapes"
 	}
 	for ref, cause := range causes {
-		if _, err := anchor.Pin(t.Context(), r.ws, []string{ref}); err == nil || !strings.Contains(err.Error(), cause) {
+		if _, err := anchor.Pin(t.Context(), r.h, []string{ref}); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("Pin(%q) = %v, want %q", ref, err, cause)
 		}
 	}
@@ -316,7 +316,7 @@ func TestHandWrittenAnchors(t *testing.T) {
 	r := newRepo(t)
 	outside := emptyRepo(t)
 	outside.write("trial.go", billing)
-	_ = os.Symlink(outside.ws.Root, r.path("link"))
+	_ = os.Symlink(outside.h.Root, r.path("link"))
 	real := r.pin(refs[0])[0].Fingerprint
 	r.write(file, edited)
 	r.expect([]page.Anchor{
@@ -336,7 +336,7 @@ func TestADamagedCacheIsIgnored(t *testing.T) {
 	r := newRepo(t)
 	anchors := r.pin(refs[0])
 	r.expect(anchors, "fresh")
-	caches, _ := filepath.Glob(r.ws.CachePath("verdicts-*"))
+	caches, _ := filepath.Glob(r.h.CachePath("verdicts-*"))
 	if len(caches) != 1 {
 		t.Fatal("no cache was written")
 	}
@@ -363,7 +363,7 @@ func TestCodeOutsideASparseCheckoutIsJudgedFromGit(t *testing.T) {
 				r.git("sparse-checkout", "disable")
 				edit()
 				r.git(append([]string{"sparse-checkout"}, sparse...)...)
-				if anchor.Exists(r.ws.Root, file) {
+				if anchor.Exists(r.h.Root, file) {
 					t.Fatal("the file is still checked out")
 				}
 				r.expect(anchors, want...)
@@ -386,7 +386,7 @@ func TestCodeThatAPartialCloneLacksIsUnknown(t *testing.T) {
 	anchors := r.pin(append(slices.Clone(refs), "main.go")...)
 	r.git("config", "uploadpack.allowFilter", "true")
 	clone := emptyRepo(t)
-	clone.git("clone", "--sparse", "--filter=blob:none", "file://"+filepath.ToSlash(r.ws.Root), ".")
+	clone.git("clone", "--sparse", "--filter=blob:none", "file://"+filepath.ToSlash(r.h.Root), ".")
 	clone.expect(anchors, "unknown", "unknown", "unknown", "unknown", "fresh")
 	clone.git("sparse-checkout", "disable")
 	clone.expect(anchors, "fresh", "fresh", "fresh", "fresh", "fresh")

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/sys/fault"
 )
 
@@ -19,7 +19,7 @@ const pinFix = "name code by its path from the top of the repository: FILE, DIR/
 
 // Pin records what each ref holds in the working tree now. Refs start at the
 // top of the repository, or are absolute. One that names no code is an error.
-func Pin(ctx context.Context, ws *layout.Workspace, refs []string) ([]page.Anchor, error) {
+func Pin(ctx context.Context, h *host.Host, refs []string) ([]page.Anchor, error) {
 	if len(refs) == 0 {
 		return nil, nil
 	}
@@ -27,7 +27,7 @@ func Pin(ctx context.Context, ws *layout.Workspace, refs []string) ([]page.Ancho
 		return nil, fault.New(fault.Failed, "anchor a folder, or split the page",
 			"%d code anchors are more than the %d that a page may have", len(refs), MaxPerPage)
 	}
-	t, err := openTree(ctx, ws)
+	t, err := openTree(ctx, h)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func Pin(ctx context.Context, ws *layout.Workspace, refs []string) ([]page.Ancho
 	targets := make([]Target, len(refs))
 	for i, ref := range refs {
 		if ref = strings.TrimSpace(ref); ref != "" {
-			ref = Relative(ws.Root, ws.Root, ref)
+			ref = Relative(h.Root, h.Root, ref)
 		}
 		if targets[i], err = ParseTarget(ref); err != nil {
 			return nil, refuse(refs[i], err)

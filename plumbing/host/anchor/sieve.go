@@ -4,16 +4,16 @@ import (
 	"context"
 	"slices"
 
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source/layout"
 )
 
 // Sieve returns a quick test of whether an anchor names one of the files, or
 // has code that may have moved into one. It starts no process; [Judge] has
 // the last word. The test is not safe for concurrent use.
-func Sieve(ctx context.Context, ws *layout.Workspace, files []string) func(page.Anchor) bool {
+func Sieve(ctx context.Context, h *host.Host, files []string) func(page.Anchor) bool {
 	var sources []*codeFile
-	if t, err := openTree(ctx, ws); err == nil {
+	if t, err := openTree(ctx, h); err == nil {
 		defer t.close()
 		for _, file := range files {
 			if s, err := t.readDisk(file); err == nil {

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"unicode"
 
-	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/host"
 )
 
 const maxRefLength = 1000
@@ -85,7 +85,7 @@ func (t Target) confined() (Target, error) {
 		return Target{}, errOutside
 	}
 	for part := range strings.SplitSeq(t.Path, "/") {
-		if strings.EqualFold(part, ".git") || strings.EqualFold(part, layout.DirName) {
+		if strings.EqualFold(part, ".git") || strings.EqualFold(part, host.PagesFolder) {
 			return Target{}, fmt.Errorf("%s holds no code of the repository", part)
 		}
 	}

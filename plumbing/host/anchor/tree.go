@@ -13,7 +13,7 @@ import (
 	"sync"
 	"syscall"
 
-	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/sys/git"
 )
 
@@ -43,14 +43,14 @@ type tree struct {
 	moves    map[string]move // by earlier HEAD
 }
 
-func openTree(ctx context.Context, ws *layout.Workspace) (*tree, error) {
-	root, err := os.OpenRoot(ws.Root)
+func openTree(ctx context.Context, h *host.Host) (*tree, error) {
+	root, err := os.OpenRoot(h.Root)
 	if err != nil {
 		return nil, err
 	}
 	// Paths are never patterns, and a partial clone must not go to the network for a blob.
-	git := ws.Host.WithEnv("GIT_LITERAL_PATHSPECS=1", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
-	t := &tree{dir: ws.Root, root: root, git: git, headers: headers{}, digests: map[string]digest{}, moves: map[string]move{}}
+	git := h.Git.Runner.WithEnv("GIT_LITERAL_PATHSPECS=1", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
+	t := &tree{dir: h.Root, root: root, git: git, headers: headers{}, digests: map[string]digest{}, moves: map[string]move{}}
 	t.head = sync.OnceValue(func() string { return t.readHead(ctx) })
 	t.sparse = sync.OnceValues(func() (sparse, error) { return t.listSparse(ctx) })
 	t.branches = sync.OnceValue(func() branches { return t.listBranches(ctx) })
@@ -77,8 +77,8 @@ func (t *tree) boundary() string {
 }
 
 // cachePath names a cache of this work tree. Several share a store.
-func cachePath(ws *layout.Workspace, name string) string {
-	return ws.CachePath(fmt.Sprintf("%s-%x", name, digestOf([]byte(ws.Root))))
+func cachePath(h *host.Host, name string) string {
+	return h.CachePath(fmt.Sprintf("%s-%x", name, digestOf([]byte(h.Root))))
 }
 
 func (t *tree) close() { _ = t.root.Close() }

@@ -40,7 +40,7 @@ type Event struct {
 }
 
 // Fetch learns the server's commits and receipts, and changes no page.
-func Fetch(ctx context.Context, p *source.Project) error {
+func Fetch(ctx context.Context, p *source.Source) error {
 	server, err := p.Server(ctx)
 	if err == nil {
 		_, err = server.Fetch(ctx, refspec)
@@ -50,7 +50,7 @@ func Fetch(ctx context.Context, p *source.Project) error {
 
 // List gives the newest events first, as last fetched; it works offline. A
 // limit of 0 means all.
-func List(ctx context.Context, p *source.Project, limit int) ([]Event, error) {
+func List(ctx context.Context, p *source.Source, limit int) ([]Event, error) {
 	view, err := p.Store.View()
 	if err != nil {
 		return nil, err
@@ -72,7 +72,7 @@ func List(ctx context.Context, p *source.Project, limit int) ([]Event, error) {
 	return events, nil
 }
 
-func pushes(ctx context.Context, p *source.Project, view *store.View, limit int) ([]Event, error) {
+func pushes(ctx context.Context, p *source.Source, view *store.View, limit int) ([]Event, error) {
 	tip, err := view.Ref(store.ServerRef)
 	if err != nil {
 		return nil, err
@@ -94,7 +94,7 @@ func pushes(ctx context.Context, p *source.Project, view *store.View, limit int)
 	return events, err
 }
 
-func pulls(ctx context.Context, p *source.Project, objects *store.Objects) ([]Event, error) {
+func pulls(ctx context.Context, p *source.Source, objects *store.Objects) ([]Event, error) {
 	config, err := p.CurrentConfig()
 	if err != nil {
 		return nil, err

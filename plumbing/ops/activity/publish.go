@@ -10,19 +10,18 @@ import (
 	"time"
 
 	"gitctx/plumbing/source"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/source/remote"
 	"gitctx/plumbing/source/store"
 	"gitctx/plumbing/sys/background"
 	"gitctx/plumbing/sys/files"
+	"gitctx/plumbing/sys/git"
 )
 
 // Enabled reports whether pulls from server leave receipts. Either settings
 // file can turn them off, and one that cannot be read does.
-func Enabled(ws *layout.Workspace, server remote.Info) bool {
-	config, configErr := ws.CurrentConfig()
-	team, teamErr := ws.StrictTeam()
-	return !server.Embedded && !server.Split && configErr == nil && config.Activity && teamErr == nil && (team.Activity == nil || *team.Activity)
+func Enabled(p *source.Source, server remote.Info) bool {
+	config, err := p.CurrentConfig()
+	return !server.Embedded && !server.Split && err == nil && config.Activity && !p.ReadOnly && (p.Rules == nil || p.Rules.AllowsReceipts())
 }
 
 // queued is a receipt that waits for the server that it is about.
@@ -31,32 +30,32 @@ type queued struct {
 	Receipt receipt `json:"receipt"`
 }
 
-func queueDir(p *source.Project) string { return p.LocalPath("receipts") }
+func queueDir(p *source.Source) string { return p.LocalPath("receipts") }
 
 // Record notes a pull that brought pages, and leaves the network to a
 // background job. A receipt is not worth failing a pull for.
-func Record(ctx context.Context, p *source.Project, server remote.Info, commit string, pages int) {
-	if pages == 0 || !Enabled(p.Workspace, server) {
+func Record(ctx context.Context, p *source.Source, server remote.Info, commit string, pages int) {
+	if pages == 0 || !Enabled(p, server) {
 		return
 	}
-	user, err := p.User(ctx)
+	user, err := p.Git.User(ctx)
 	if err != nil {
 		return
 	}
 	r := receipt{
 		Time: time.Now().UTC(), Name: shortLine(user.DisplayName()), Email: shortLine(user.Email),
-		Client: layout.Client(ctx), Ref: server.Ref, Commit: commit, Pages: pages,
+		Client: git.Client(ctx), Ref: server.Ref, Commit: commit, Pages: pages,
 	}
 	data, err := json.Marshal(queued{Source: server.Source(), Receipt: r})
 	path := filepath.Join(queueDir(p), fmt.Sprintf("%d-%d.json", r.Time.UnixNano(), os.Getpid()))
 	if err == nil && os.MkdirAll(queueDir(p), 0o755) == nil && files.Write(path, data, 0o644) == nil {
-		background.Start(p.Workspace, background.Receipts)
+		p.Jobs().Start(background.Receipts)
 	}
 }
 
 // Publish adds the queued receipts to the user's ref. If the server will not
 // have them, they wait for the next pull.
-func Publish(ctx context.Context, p *source.Project) error {
+func Publish(ctx context.Context, p *source.Source) error {
 	server, err := p.Server(ctx)
 	if err != nil {
 		return err
@@ -84,8 +83,8 @@ func Publish(ctx context.Context, p *source.Project) error {
 }
 
 // readQueue gives the receipts that are due, and drops all others.
-func readQueue(p *source.Project, server remote.Info) (receipts []receipt, files []string) {
-	enabled := Enabled(p.Workspace, server)
+func readQueue(p *source.Source, server remote.Info) (receipts []receipt, files []string) {
+	enabled := Enabled(p, server)
 	entries, _ := os.ReadDir(queueDir(p))
 	for _, entry := range slices.Backward(entries) {
 		if filepath.Ext(entry.Name()) != ".json" {
@@ -103,8 +102,8 @@ func readQueue(p *source.Project, server remote.Info) (receipts []receipt, files
 	return receipts, files
 }
 
-func send(ctx context.Context, p *source.Project, server *remote.Remote, receipts []receipt) error {
-	user, err := p.User(ctx)
+func send(ctx context.Context, p *source.Source, server *remote.Remote, receipts []receipt) error {
+	user, err := p.Git.User(ctx)
 	if err != nil {
 		return err
 	}

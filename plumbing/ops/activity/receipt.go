@@ -11,8 +11,8 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/object"
 
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/source/store"
+	"gitctx/plumbing/sys/git"
 	"gitctx/plumbing/text/invisible"
 )
 
@@ -38,7 +38,7 @@ type receipt struct {
 }
 
 // refOf is a digest, since an address can hold what a ref's name cannot.
-func refOf(user layout.User) string {
+func refOf(user git.User) string {
 	who := strings.ToLower(user.Email)
 	if who == "" {
 		who = user.DisplayName()
@@ -83,7 +83,7 @@ func shortLine(text string) string {
 
 // writeReceipts stores the newest receipts, each once. The commit is not
 // signed: a key may ask for a passphrase or a touch, and nobody is there.
-func writeReceipts(objects *store.Objects, user layout.User, receipts []receipt) (plumbing.Hash, error) {
+func writeReceipts(objects *store.Objects, user git.User, receipts []receipt) (plumbing.Hash, error) {
 	slices.SortFunc(receipts, func(a, b receipt) int { return b.Time.Compare(a.Time) })
 	receipts = slices.CompactFunc(receipts, func(a, b receipt) bool { return a.Time.Equal(b.Time) && a.Commit == b.Commit })
 	var message strings.Builder

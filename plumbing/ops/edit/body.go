@@ -46,7 +46,7 @@ func readBody(ref page.Ref, text string) (body, error) {
 }
 
 // origin is the version that the text was copied from, if that has been replaced since.
-func (b body) origin(p *source.Project, view *store.View) *page.Page {
+func (b body) origin(p *source.Source, view *store.View) *page.Page {
 	if b.version == "" && b.Updated.IsZero() {
 		return nil
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
-	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/pagefiles"
@@ -22,8 +21,8 @@ type Draft struct {
 // WriteMany writes pages in one transaction, through the same gates as any
 // write. Their dates are kept. A page that is refused is among the failures, and
 // stops no other. With dryRun it only finds those.
-func WriteMany(ctx context.Context, p *source.Project, drafts []Draft, dryRun bool) (source.Applied, error) {
-	defaults, err := defaultsFor(ctx, p)
+func WriteMany(ctx context.Context, p *source.Source, drafts []Draft, dryRun bool) (source.Applied, error) {
+	defaults, err := p.Defaults(ctx)
 	if err != nil {
 		return source.Applied{}, err
 	}
@@ -32,7 +31,7 @@ func WriteMany(ctx context.Context, p *source.Project, drafts []Draft, dryRun bo
 		return source.Applied{}, err
 	}
 	defer view.Close()
-	names, err := teamsync.KnownNames(p, view)
+	names, err := p.Spellings(view)
 	if err != nil {
 		return source.Applied{}, err
 	}

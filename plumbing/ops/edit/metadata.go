@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"gitctx/plumbing/host/anchor"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/store"
 )
 
@@ -17,7 +17,7 @@ type Metadata struct {
 
 // pin gives the anchors that the page is to have, or nil to keep its own. Those
 // that a body's frontmatter brought keep their pins.
-func (m Metadata) pin(ctx context.Context, p *source.Project, given *page.Page) ([]page.Anchor, error) {
+func (m Metadata) pin(ctx context.Context, l *library.Library, given *page.Page) ([]page.Anchor, error) {
 	var anchors []page.Anchor
 	var refs []string
 	if m.Code != nil {
@@ -34,7 +34,7 @@ func (m Metadata) pin(ctx context.Context, p *source.Project, given *page.Page) 
 	if len(refs) == 0 {
 		return anchors, nil
 	}
-	pinned, err := anchor.Pin(ctx, p.Workspace, refs)
+	pinned, err := anchor.Pin(ctx, l.Host, refs)
 	return append(anchors, pinned...), err
 }
 
@@ -55,8 +55,9 @@ func (m Metadata) apply(draft *page.Page, anchors []page.Anchor) {
 }
 
 // SetMetadata changes keys of a page, and leaves its body alone.
-func SetMetadata(ctx context.Context, p *source.Project, session *Session, ref page.Ref, m Metadata) (*Written, error) {
-	anchors, err := m.pin(ctx, p, nil)
+func SetMetadata(ctx context.Context, l *library.Library, session *Session, ref page.Ref, m Metadata) (*Written, error) {
+	p := l.Home
+	anchors, err := m.pin(ctx, l, nil)
 	if err != nil {
 		return nil, err
 	}

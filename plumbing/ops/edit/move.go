@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"gitctx/plumbing/page"
@@ -25,7 +24,7 @@ type Moved struct {
 
 // Move renames a page, or changes its type, and updates the links to it. The
 // next push sends both names in one commit, so its history follows.
-func Move(ctx context.Context, p *source.Project, from, to page.Ref) (*Moved, error) {
+func Move(ctx context.Context, p *source.Source, from, to page.Ref) (*Moved, error) {
 	if err := p.MergeLateSaves(ctx); err != nil {
 		return nil, err
 	}
@@ -61,7 +60,7 @@ func Move(ctx context.Context, p *source.Project, from, to page.Ref) (*Moved, er
 	return moved, cmp.Or(err, applied.Err())
 }
 
-func checkMove(p *source.Project, tx *store.Tx, from, to page.Ref) error {
+func checkMove(p *source.Source, tx *store.Tx, from, to page.Ref) error {
 	if tx.Entries[from].Conflict {
 		return fault.New(fault.Conflict, "run `git ctx resolve "+string(from.Slug)+"` first", "%s is in conflict", from.Path())
 	}
@@ -80,20 +79,18 @@ func checkMove(p *source.Project, tx *store.Tx, from, to page.Ref) error {
 }
 
 type relinker struct {
-	from, to page.Ref
-	bySlug   bool
+	from, to   page.Ref
+	bySlug     bool
+	successors []page.Ref
 }
 
-func (r relinker) relinkOthers(ctx context.Context, p *source.Project, tx *store.Tx) ([]page.Ref, error) {
-	linking, err := p.Catalog.Backlinks(ctx, r.from)
+func (r relinker) relinkOthers(ctx context.Context, p *source.Source, tx *store.Tx) ([]page.Ref, error) {
+	near, err := p.Catalog.Neighbours(ctx, r.from)
 	if err != nil {
 		return nil, err
 	}
-	moving, _, err := p.Catalog.Get(ctx, r.from)
-	if err != nil {
-		return nil, err
-	}
-	linking = append(linking, moving.SupersededBy...)
+	r.successors = near.Successors
+	linking := slices.Concat(near.Backlinks, near.Successors)
 	slices.SortFunc(linking, page.Ref.Compare)
 	relinked := []page.Ref{}
 	for _, ref := range slices.Compact(linking) {
@@ -115,22 +112,16 @@ func (r relinker) relinkOthers(ctx context.Context, p *source.Project, tx *store
 }
 
 func (r relinker) relink(linking *page.Page) {
-	if r.bySlug {
-		for _, list := range [][]string{linking.Related, linking.Sources, linking.Supersedes} {
-			for i, name := range list {
-				if strings.EqualFold(name, string(r.from.Slug)) {
-					list[i] = string(r.to.Slug)
-				}
-			}
-		}
-	}
+	r.rename(linking.Related, r.bySlug)
+	r.rename(linking.Sources, r.bySlug)
+	r.rename(linking.Supersedes, slices.Contains(r.successors, linking.Ref))
 	home := linking.Ref
 	if home == r.from {
 		home = r.to
 	}
 	linking.Body = markdown.RewriteLinks(linking.Body, func(link markdown.Link) string {
 		if link.Wiki {
-			if r.bySlug && strings.EqualFold(page.LinkedSlug(link), string(r.from.Slug)) {
+			if r.bySlug && page.NameOf(page.LinkedSlug(link)).Matches(r.from) {
 				return string(r.to.Slug)
 			}
 			return link.Target
@@ -144,4 +135,16 @@ func (r relinker) relink(linking *page.Page) {
 		}
 		return home.LinkTo(target)
 	})
+}
+
+func (r relinker) rename(names []string, bySlug bool) {
+	for i, text := range names {
+		switch name := page.NameOf(text); {
+		case !name.Matches(r.from):
+		case name.Type != "":
+			names[i] = r.to.Path()
+		case bySlug:
+			names[i] = string(r.to.Slug)
+		}
+	}
 }

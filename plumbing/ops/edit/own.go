@@ -11,7 +11,7 @@ import (
 
 // MoveOwn is [Move] for a connection. A page whose links it updates becomes the
 // connection's too, unless it holds someone else's unpushed work.
-func MoveOwn(ctx context.Context, p *source.Project, own *teamsync.Own, from, to page.Ref) (*Moved, error) {
+func MoveOwn(ctx context.Context, p *source.Source, own *teamsync.Own, from, to page.Ref) (*Moved, error) {
 	others, err := own.Others(p)
 	if err != nil {
 		return nil, err

@@ -6,7 +6,6 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
-	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/store"
@@ -20,19 +19,8 @@ type Removed struct {
 	Warning string `json:"warning,omitempty"`
 }
 
-// FindKnown is [source.Project.Find] that also knows the pages whose file is
-// missing or removed, but which the server still has.
-func FindKnown(p *source.Project, slug, typeName string) (page.Ref, error) {
-	view, err := p.Store.View()
-	if err != nil {
-		return page.Ref{}, err
-	}
-	defer view.Close()
-	return source.Choose(slug, typeName, func(ref page.Ref) bool { return teamsync.Known(p, view, ref) })
-}
-
 // Remove deletes a page here, and for the team at the next push. It can be restored.
-func Remove(ctx context.Context, p *source.Project, ref page.Ref) (*Removed, error) {
+func Remove(ctx context.Context, p *source.Source, ref page.Ref) (*Removed, error) {
 	removed := &Removed{Ref: ref}
 	applied, err := p.Update(ctx, func(tx *store.Tx) error {
 		local, err := tx.Local(ref)

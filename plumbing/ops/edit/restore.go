@@ -41,7 +41,7 @@ type Past struct {
 }
 
 // FindPast looks a slug up among the pages that exist or once did.
-func FindPast(ctx context.Context, p *source.Project, slug, typeName string) (*Past, error) {
+func FindPast(ctx context.Context, p *source.Source, name string, kind page.Type) (*Past, error) {
 	view, err := p.Store.View()
 	if err != nil {
 		return nil, err
@@ -49,7 +49,7 @@ func FindPast(ctx context.Context, p *source.Project, slug, typeName string) (*P
 	defer view.Close()
 	versions := map[page.Ref][]Version{}
 	var failure error
-	ref, err := source.Choose(slug, typeName, func(ref page.Ref) bool {
+	ref, err := p.FindAmong(name, kind, func(ref page.Ref) bool {
 		found, err := versionsOf(ctx, p, view, ref)
 		versions[ref], failure = found, cmp.Or(failure, err)
 		return len(found) > 0 || p.HasFile(ref)
@@ -57,7 +57,7 @@ func FindPast(ctx context.Context, p *source.Project, slug, typeName string) (*P
 	return &Past{Ref: ref, Exists: err == nil && p.HasFile(ref), Versions: versions[ref]}, cmp.Or(failure, err)
 }
 
-func versionsOf(ctx context.Context, p *source.Project, view *store.View, ref page.Ref) ([]Version, error) {
+func versionsOf(ctx context.Context, p *source.Source, view *store.View, ref page.Ref) ([]Version, error) {
 	kept, err := view.Kept(func(other page.Ref) bool { return other == ref })
 	if err != nil {
 		return nil, err
@@ -89,7 +89,7 @@ func versionsOf(ctx context.Context, p *source.Project, view *store.View, ref pa
 
 // Restore brings back the version that rev abbreviates, or the newest one when
 // it is empty. What it replaces can be restored in turn.
-func Restore(ctx context.Context, p *source.Project, past *Past, rev string) (Version, error) {
+func Restore(ctx context.Context, p *source.Source, past *Past, rev string) (Version, error) {
 	i := slices.IndexFunc(past.Versions, func(v Version) bool { return rev == "" || len(rev) >= 4 && strings.HasPrefix(v.Rev, rev) })
 	if i < 0 {
 		return Version{}, fault.New(fault.Failed, "list the versions with `git ctx restore "+string(past.Slug)+"`", "%s has no version %q", past.Path(), rev)
@@ -126,7 +126,7 @@ func Restore(ctx context.Context, p *source.Project, past *Past, rev string) (Ve
 }
 
 // Forget erases the local versions of a page, and counts them.
-func Forget(ctx context.Context, p *source.Project, ref page.Ref) (int, error) {
+func Forget(ctx context.Context, p *source.Source, ref page.Ref) (int, error) {
 	count, err := p.Store.Forget(ctx, func(other page.Ref) bool { return other == ref })
 	// The search index holds on to words that it no longer finds.
 	return count, cmp.Or(err, os.RemoveAll(p.CachePath("")))

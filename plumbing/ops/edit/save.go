@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"time"
 
-	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/page/diff"
 	"gitctx/plumbing/source"
@@ -56,9 +55,9 @@ type compose func(view *store.View, old existing) (*page.Page, error)
 
 // save composes and checks the page without the lock, since a scan for
 // credentials can be slow, and starts again if the file changed meanwhile.
-func save(ctx context.Context, p *source.Project, session *Session, ref page.Ref, compose compose) (*Written, error) {
+func save(ctx context.Context, p *source.Source, session *Session, ref page.Ref, compose compose) (*Written, error) {
 	secrets.Warm()
-	defaults, err := defaultsFor(ctx, p)
+	defaults, err := p.Defaults(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +81,7 @@ func save(ctx context.Context, p *source.Project, session *Session, ref page.Ref
 	}
 }
 
-func prepare(p *source.Project, written *Written, defaults *page.Page, compose compose) (old existing, draft *page.Page, err error) {
+func prepare(p *source.Source, written *Written, defaults *page.Page, compose compose) (old existing, draft *page.Page, err error) {
 	view, err := p.Store.View()
 	if err != nil {
 		return old, nil, err
@@ -96,7 +95,7 @@ func prepare(p *source.Project, written *Written, defaults *page.Page, compose c
 	}
 	written.Created = old.page == nil && !old.Exists()
 	written.Local = draft.IsLocal()
-	written.Shared = written.Local && teamsync.IsShared(view, old.Ref)
+	written.Shared = written.Local && view.IsShared(old.Ref)
 	draft.Fill(old.page)
 	if written.Unchanged = old.Exists() && page.Same(old.Ref, draft.Bytes(), old.Data); written.Unchanged {
 		return old, draft, nil
@@ -111,11 +110,11 @@ func prepare(p *source.Project, written *Written, defaults *page.Page, compose c
 	return old, draft, admit(view, old.Local, draft.Bytes())
 }
 
-func commit(p *source.Project, tx *store.Tx, session *Session, written *Written, old existing, draft *page.Page) error {
+func commit(p *source.Source, tx *store.Tx, session *Session, written *Written, old existing, draft *page.Page) error {
 	if now, err := tx.Local(old.Ref); err != nil || now.Blob != old.Blob {
 		return cmp.Or(err, pagefiles.ErrChanged)
 	}
-	_, written.InConflict = teamsync.ConflictOver(tx.View, old.Ref)
+	_, written.InConflict = tx.ConflictOver(old.Ref)
 	if written.Unchanged {
 		return nil
 	}
@@ -132,12 +131,6 @@ func commit(p *source.Project, tx *store.Tx, session *Session, written *Written,
 		}
 	}
 	return put(tx, old.Local, draft.Bytes())
-}
-
-func defaultsFor(ctx context.Context, p *source.Project) (*page.Page, error) {
-	user, err := p.User(ctx)
-	now := time.Now().UTC()
-	return &page.Page{Author: user.DisplayName(), Agent: teamsync.HumanAgent, Created: now, Updated: now}, err
 }
 
 func findExisting(view *store.View, ref page.Ref) (existing, error) {
@@ -170,8 +163,8 @@ func (e existing) require() (*page.Page, error) {
 	return e.page.Clone(), nil
 }
 
-func checkName(p *source.Project, view *store.View, ref page.Ref) error {
-	names, err := teamsync.NamesLike(p, view, ref)
+func checkName(p *source.Source, view *store.View, ref page.Ref) error {
+	names, err := p.Spellings(view, ref)
 	if err != nil {
 		return err
 	}
@@ -210,7 +203,7 @@ func put(tx *store.Tx, old store.Local, data []byte) error {
 }
 
 // Update changes an existing page through a function, which may be called more than once.
-func Update(ctx context.Context, p *source.Project, ref page.Ref, change func(*page.Page) error) (*Written, error) {
+func Update(ctx context.Context, p *source.Source, ref page.Ref, change func(*page.Page) error) (*Written, error) {
 	return save(ctx, p, nil, ref, func(_ *store.View, old existing) (*page.Page, error) {
 		draft, err := old.require()
 		if err != nil {

@@ -32,7 +32,7 @@ type SectionEdit struct {
 
 // EditSection leaves every other byte of the body alone. If the session saw an
 // earlier version of the section, the two changes are merged.
-func EditSection(ctx context.Context, p *source.Project, session *Session, ref page.Ref, edit SectionEdit) (*Written, error) {
+func EditSection(ctx context.Context, p *source.Source, session *Session, ref page.Ref, edit SectionEdit) (*Written, error) {
 	if len(edit.Text) > page.MaxSize {
 		return nil, tooLarge(ref)
 	}

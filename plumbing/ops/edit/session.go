@@ -4,9 +4,9 @@ import (
 	"slices"
 	"sync"
 
-	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/page/merge"
+	"gitctx/plumbing/source"
 	"gitctx/plumbing/text/markdown"
 )
 
@@ -16,7 +16,7 @@ import (
 // An agent and its subagents share a connection and look alike. So each read
 // leaves a sight of its own, and a write uses up the one that it was made from.
 type Session struct {
-	Conflicts teamsync.Shown
+	Conflicts source.Shown
 
 	mu     sync.Mutex
 	sights map[page.Ref][]*sight // oldest first

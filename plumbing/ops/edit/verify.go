@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"gitctx/plumbing/host/anchor"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source"
 	"gitctx/plumbing/sys/fault"
 )
 
@@ -30,7 +30,8 @@ type Verified struct {
 // Verify records that a page is true of the code as it is now: each anchor is
 // pinned again at its current place. An unmerged one stays as it is, since its
 // code is not here to be checked.
-func Verify(ctx context.Context, p *source.Project, ref page.Ref, how Repin) (Verified, error) {
+func Verify(ctx context.Context, l *library.Library, ref page.Ref, how Repin) (Verified, error) {
+	p := l.Home
 	var verified Verified
 	before, err := p.Files.Page(ref)
 	if err != nil {
@@ -39,9 +40,9 @@ func Verify(ctx context.Context, p *source.Project, ref page.Ref, how Repin) (Ve
 	// Git is asked before the store is locked.
 	var pinned []page.Anchor
 	if len(how.Code) > 0 {
-		pinned, err = anchor.Pin(ctx, p.Workspace, how.Code)
+		pinned, err = anchor.Pin(ctx, l.Host, how.Code)
 	} else {
-		pinned, verified.Dropped, err = repin(ctx, p, before, how.DropGone)
+		pinned, verified.Dropped, err = repin(ctx, l, before, how.DropGone)
 	}
 	if err != nil {
 		return verified, err
@@ -54,17 +55,17 @@ func Verify(ctx context.Context, p *source.Project, ref page.Ref, how Repin) (Ve
 		return nil
 	})
 	if err == nil {
-		verified.Anchors, err = anchor.Judge(ctx, p.Workspace, pinned)
+		verified.Anchors, err = anchor.Judge(ctx, l.Host, pinned)
 	}
 	return verified, err
 }
 
-func repin(ctx context.Context, p *source.Project, old *page.Page, dropGone bool) (pinned []page.Anchor, dropped []string, err error) {
+func repin(ctx context.Context, l *library.Library, old *page.Page, dropGone bool) (pinned []page.Anchor, dropped []string, err error) {
 	reanchor := fmt.Sprintf("name its code with `git ctx verify %s --code PATH`", old.Slug)
 	if len(old.Code) == 0 {
 		return nil, nil, fault.New(fault.Failed, reanchor, "%s has no code anchors", old.Slug)
 	}
-	verdicts, err := anchor.Judge(ctx, p.Workspace, old.Code)
+	verdicts, err := anchor.Judge(ctx, l.Host, old.Code)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -78,7 +79,7 @@ func repin(ctx context.Context, p *source.Project, old *page.Page, dropGone bool
 			return nil, nil, fault.New(fault.Failed, reanchor+", or remove that anchor with --drop-gone",
 				"cannot verify %s: %.200s is gone: %s", old.Slug, v.Ref, v.Cause)
 		case v.State != anchor.Unmerged:
-			again, err := anchor.Pin(ctx, p.Workspace, []string{target.String()})
+			again, err := anchor.Pin(ctx, l.Host, []string{target.String()})
 			if err != nil {
 				return nil, nil, err
 			}
@@ -96,11 +97,11 @@ func repin(ctx context.Context, p *source.Project, old *page.Page, dropGone bool
 
 // pinAnew follows a rewrite, which describes the code as it is now. An anchor
 // that cannot be pinned again stays as it is, and so stays stale.
-func pinAnew(ctx context.Context, p *source.Project, anchors []page.Anchor) []page.Anchor {
-	verdicts, _ := anchor.Judge(ctx, p.Workspace, anchors)
+func pinAnew(ctx context.Context, l *library.Library, anchors []page.Anchor) []page.Anchor {
+	verdicts, _ := anchor.Judge(ctx, l.Host, anchors)
 	for i, v := range verdicts {
 		if target, _ := v.Target(); v.State == anchor.Changed {
-			if again, err := anchor.Pin(ctx, p.Workspace, []string{target.String()}); err == nil {
+			if again, err := anchor.Pin(ctx, l.Host, []string{target.String()}); err == nil {
 				anchors[i] = again[0]
 			}
 		}

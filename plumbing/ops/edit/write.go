@@ -9,12 +9,13 @@ import (
 	"slices"
 	"strings"
 
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/page/merge"
 	"gitctx/plumbing/source"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/source/store"
 	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/git"
 	"gitctx/plumbing/text/markdown"
 )
 
@@ -55,7 +56,8 @@ func refuse(current *page.Page, conflicts ...merge.Conflict) error {
 
 // Write creates or replaces a page. An agent passes its session, and is guarded
 // by it; a person passes nil.
-func Write(ctx context.Context, p *source.Project, session *Session, request WriteRequest) (*Written, error) {
+func Write(ctx context.Context, l *library.Library, session *Session, request WriteRequest) (*Written, error) {
+	p := l.Home
 	ref, err := page.NewRef(request.Type, request.Slug)
 	if err != nil {
 		return nil, fault.New(fault.Usage, "", "%w", err)
@@ -64,7 +66,7 @@ func Write(ctx context.Context, p *source.Project, session *Session, request Wri
 	if err != nil {
 		return nil, err
 	}
-	anchors, err := request.pin(ctx, p, given.Page)
+	anchors, err := request.pin(ctx, l, given.Page)
 	if err != nil {
 		return nil, err
 	}
@@ -90,13 +92,13 @@ func Write(ctx context.Context, p *source.Project, session *Session, request Wri
 			return nil, err
 		}
 		if session != nil && draft.Agent == "" {
-			draft.Agent = agentOf(layout.Client(ctx))
+			draft.Agent = agentOf(git.Client(ctx))
 		}
 		if start == old.page || start.IsLocal() {
 			draft.InheritMark(old.Data)
 		}
 		if start != nil && request.Code == nil && (draft.Body != start.Body || draft.Summary != start.Summary) {
-			draft.Code = pinAnew(ctx, p, draft.Code)
+			draft.Code = pinAnew(ctx, l, draft.Code)
 		}
 		believed = draft.Clone()
 		draft, merged, err = mergeSince(start, draft, old.page)
@@ -160,7 +162,7 @@ func agentOf(client string) string {
 			return agent
 		}
 	}
-	if client == layout.CLIClient {
+	if client == git.CLIClient {
 		return "claude" // the client gave no name
 	}
 	return strings.ReplaceAll(name, " ", "-")
@@ -169,7 +171,7 @@ func agentOf(client string) string {
 // SaveEdited takes a file from an editor, and merges it with whatever happened
 // to the page since the editor was given opened. On an error nothing is
 // written, so the caller must keep the edited text.
-func SaveEdited(ctx context.Context, p *source.Project, ref page.Ref, opened, edited []byte) (*Written, error) {
+func SaveEdited(ctx context.Context, p *source.Source, ref page.Ref, opened, edited []byte) (*Written, error) {
 	draft, err := page.Parse(ref, edited)
 	if err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gitctx/plumbing/ops/edit"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source"
@@ -14,9 +15,10 @@ import (
 const sourceFix = `give the reasoning as source_body, or write it with ctx_write_page (type "source"), and give its slug as source_slug`
 
 // finish answers a pause: it links the source page, and sends it with the batch.
-func finish(ctx context.Context, p *source.Project, r Request) (*Outcome, error) {
+func finish(ctx context.Context, l *library.Library, r Request) (*Outcome, error) {
+	p := l.Home
 	source := page.Ref{Type: page.Source, Slug: r.Source}
-	if err := r.provideSource(ctx, p, source); err != nil {
+	if err := r.provideSource(ctx, l, source); err != nil {
 		return nil, err
 	}
 	r.Also = []page.Ref{source}
@@ -52,14 +54,15 @@ func finish(ctx context.Context, p *source.Project, r Request) (*Outcome, error)
 }
 
 // provideSource writes the source page before anything else can fail, or makes sure that it is there.
-func (r Request) provideSource(ctx context.Context, p *source.Project, source page.Ref) (err error) {
+func (r Request) provideSource(ctx context.Context, l *library.Library, source page.Ref) (err error) {
+	p := l.Home
 	switch {
 	case r.Source == "":
 		return fault.New(fault.Usage, sourceFix, "ctx_push: distill_done needs source_slug")
 	case r.SourceBody == "" && !p.HasFile(source):
 		return fault.New(fault.Failed, sourceFix, "ctx_push: source_slug %q names no source page", r.Source)
 	case r.SourceBody != "" && !r.DryRun:
-		if _, err = edit.Write(ctx, p, r.Seen, edit.WriteRequest{Slug: string(r.Source), Type: string(page.Source), Body: r.SourceBody}); err == nil {
+		if _, err = edit.Write(ctx, l, r.Seen, edit.WriteRequest{Slug: string(r.Source), Type: string(page.Source), Body: r.SourceBody}); err == nil {
 			r.Own.Add(p, source)
 		}
 	}
@@ -67,7 +70,7 @@ func (r Request) provideSource(ctx context.Context, p *source.Project, source pa
 }
 
 // link names the source in the pages that it explains. One that this call wrote gets their tags.
-func (r Request) link(ctx context.Context, p *source.Project, batch *teamsync.Batch, source page.Ref) error {
+func (r Request) link(ctx context.Context, p *source.Source, batch *teamsync.Batch, source page.Ref) error {
 	// Teammates could not follow a link to a page that stays here.
 	if slices.ContainsFunc(batch.Local, func(local teamsync.LocalPage) bool { return local.Ref == source }) {
 		return nil

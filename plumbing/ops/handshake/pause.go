@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"gitctx/plumbing/host/session"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source"
@@ -36,7 +37,8 @@ type Pause struct {
 }
 
 // pause is nil when no session has anything to distill.
-func pause(p *source.Project, r Request, batch *teamsync.Batch) (*Pause, error) {
+func pause(l *library.Library, r Request, batch *teamsync.Batch) (*Pause, error) {
+	p := l.Home
 	buffers := session.Buffers(p.PendingDir())
 	live, err := buffers.List(time.Now().Add(-liveFor))
 	if live = slices.DeleteFunc(live, func(s session.Summary) bool { return !s.Undistilled }); len(live) == 0 {
@@ -68,7 +70,7 @@ func pause(p *source.Project, r Request, batch *teamsync.Batch) (*Pause, error) 
 			result.Unanchored = append(result.Unanchored, string(pg.Slug))
 		}
 	}
-	result.Files = suggestedFiles(p.Root, choice.Turns, text.String())
+	result.Files = suggestedFiles(l.Host.Root, choice.Turns, text.String())
 	if err := result.findEntities(p, pages); err != nil || r.DryRun {
 		return result, err
 	}
@@ -80,7 +82,7 @@ func pause(p *source.Project, r Request, batch *teamsync.Batch) (*Pause, error) 
 }
 
 // sourceSlug names the source page, without replacing one that an earlier push made today.
-func sourceSlug(p *source.Project, first page.Slug, batch []page.Ref) page.Slug {
+func sourceSlug(p *source.Source, first page.Slug, batch []page.Ref) page.Slug {
 	stem := time.Now().Format(time.DateOnly) + "-" + string(first[:min(len(first), 170)]) + "-reasoning"
 	ref := page.Ref{Type: page.Source, Slug: page.Slug(stem)}
 	for n := 2; p.HasFile(ref) && !slices.Contains(batch, ref); n++ {
@@ -89,7 +91,7 @@ func sourceSlug(p *source.Project, first page.Slug, batch []page.Ref) page.Slug 
 	return ref.Slug
 }
 
-func (s *Pause) findEntities(p *source.Project, pages []*page.Page) error {
+func (s *Pause) findEntities(p *source.Source, pages []*page.Page) error {
 	snapshot, err := p.Files.Scan()
 	if err != nil {
 		return err

@@ -14,6 +14,7 @@ import (
 
 	"gitctx/plumbing/host/session"
 	"gitctx/plumbing/ops/edit"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source"
@@ -44,9 +45,10 @@ type Outcome struct {
 }
 
 // Push sends the changed pages, unless it must first ask for their reasoning.
-func Push(ctx context.Context, p *source.Project, r Request) (*Outcome, error) {
+func Push(ctx context.Context, l *library.Library, r Request) (*Outcome, error) {
+	p := l.Home
 	if r.Done {
-		return finish(ctx, p, r)
+		return finish(ctx, l, r)
 	}
 	if r.Source != "" {
 		return nil, fault.New(fault.Usage, "add distill_done: true", "ctx_push: source_slug needs distill_done")
@@ -58,7 +60,7 @@ func Push(ctx context.Context, p *source.Project, r Request) (*Outcome, error) {
 	outcome := &Outcome{Batch: batch}
 	asks := !r.Skip && os.Getenv("CONTEXO_DISTILL_DISABLE") != "1" && !batch.Blocked
 	if asks && slices.ContainsFunc(batch.Items, needsReasoning) && !slices.ContainsFunc(batch.Items, givesReasoning) {
-		if outcome.Pause, err = pause(p, r, batch); err != nil {
+		if outcome.Pause, err = pause(l, r, batch); err != nil {
 			return nil, err
 		}
 	}
@@ -77,7 +79,7 @@ func givesReasoning(item teamsync.Item) bool {
 }
 
 // send pushes the batch, and only then retires the turns that a pause showed, if any.
-func (o *Outcome) send(ctx context.Context, p *source.Project, r Request, shown *shownTurns) (err error) {
+func (o *Outcome) send(ctx context.Context, p *source.Source, r Request, shown *shownTurns) (err error) {
 	if o.Pushed, err = teamsync.Send(ctx, p, o.Batch); err != nil || o.Batch.Blocked {
 		return err
 	}

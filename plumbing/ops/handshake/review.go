@@ -13,7 +13,7 @@ import (
 // number to, where 0 leaves that end open. Without a name it takes the session
 // that paused last, else the host's hint, else the one written last. The result
 // is nil when nothing was captured.
-func Review(p *source.Project, caller Session, from, to int) (*Choice, error) {
+func Review(p *source.Source, caller Session, from, to int) (*Choice, error) {
 	buffers := session.Buffers(p.PendingDir())
 	all, err := buffers.List(time.Time{})
 	if err != nil {

@@ -31,12 +31,12 @@ type shownTurns struct {
 	Entities map[page.Slug]string
 }
 
-func shownPath(p *source.Project, id session.SessionID) string {
+func shownPath(p *source.Source, id session.SessionID) string {
 	return filepath.Join(p.LocalPath("pauses"), string(id)+".json")
 }
 
 // ownPath holds what the paused connection wrote, for its successor.
-func ownPath(p *source.Project, id session.SessionID) string {
+func ownPath(p *source.Source, id session.SessionID) string {
 	return filepath.Join(p.LocalPath("pauses"), string(id)+".pages")
 }
 
@@ -50,7 +50,7 @@ func loadShown(path string) *shownTurns {
 
 // remember records that a session's turns were shown for these pages. Showing
 // more for the same pages continues the pause.
-func remember(p *source.Project, id session.SessionID, through int, pages []page.Ref, source page.Slug) error {
+func remember(p *source.Source, id session.SessionID, through int, pages []page.Ref, source page.Slug) error {
 	path := shownPath(p, id)
 	shown := loadShown(path)
 	if shown == nil || len(pages) > 0 && shown.overlap(pages) == 0 {
@@ -72,7 +72,7 @@ func remember(p *source.Project, id session.SessionID, through int, pages []page
 	return files.Write(path, data, 0o600)
 }
 
-func (s *shownTurns) forget(p *source.Project) error {
+func (s *shownTurns) forget(p *source.Source) error {
 	return errors.Join(os.RemoveAll(shownPath(p, s.Session)), os.RemoveAll(ownPath(p, s.Session)))
 }
 
@@ -91,7 +91,7 @@ func (s *shownTurns) overlap(pages []page.Ref) int {
 
 // findShown gives the pause that a distill_done answers, or nil: that of the
 // named session, else the latest of those that fit best.
-func findShown(p *source.Project, r Request, batch *teamsync.Batch) *shownTurns {
+func findShown(p *source.Source, r Request, batch *teamsync.Batch) *shownTurns {
 	if r.Named != "" && session.Buffers(p.PendingDir()).Knows(r.Named) {
 		return loadShown(shownPath(p, r.Named))
 	}
@@ -135,7 +135,7 @@ func refsOf(items []teamsync.Item) []page.Ref {
 	return refs
 }
 
-func entityVersions(p *source.Project) (map[page.Slug]string, error) {
+func entityVersions(p *source.Source) (map[page.Slug]string, error) {
 	snapshot, err := p.Files.Scan()
 	if err != nil {
 		return nil, err
@@ -150,7 +150,7 @@ func entityVersions(p *source.Project) (map[page.Slug]string, error) {
 }
 
 // entitiesSince lists the entity pages that the connection wrote after the pause.
-func (s *shownTurns) entitiesSince(p *source.Project, own *teamsync.Own) ([]page.Ref, error) {
+func (s *shownTurns) entitiesSince(p *source.Source, own *teamsync.Own) ([]page.Ref, error) {
 	others, err := own.Others(p)
 	if err != nil {
 		return nil, err

@@ -17,7 +17,7 @@ import (
 
 // archive is what the store remembers of earlier imports, beyond today's pages.
 type archive struct {
-	project *source.Project
+	project *source.Source
 	view    *store.View
 }
 

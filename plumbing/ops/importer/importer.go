@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"gitctx/plumbing/ops/edit"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/pagefiles"
@@ -46,8 +47,9 @@ type File struct {
 
 // Import writes a page for each new document, and for each newer one whose
 // page nobody has edited. It accounts for every file, in the order of their paths.
-func Import(ctx context.Context, p *source.Project, request Request) ([]File, error) {
-	from, err := locate(ctx, p.Workspace, request.Dir)
+func Import(ctx context.Context, l *library.Library, request Request) ([]File, error) {
+	p := l.Home
+	from, err := locate(ctx, l, request.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -159,7 +161,7 @@ func convert(documents []*document, links *linker, pasts map[string]past) []File
 }
 
 // write stores the pages, and corrects the account of those that are refused.
-func write(ctx context.Context, p *source.Project, documents []*document, files []File, dryRun bool) ([]File, error) {
+func write(ctx context.Context, p *source.Source, documents []*document, files []File, dryRun bool) ([]File, error) {
 	drafts := make([]edit.Draft, len(documents))
 	position := map[page.Ref]int{}
 	for i, d := range documents {

@@ -9,8 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/host"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/files"
 	"gitctx/plumbing/sys/git"
 	"gitctx/plumbing/text/invisible"
 )
@@ -25,20 +27,20 @@ type place struct {
 	inGit  bool
 }
 
-func locate(ctx context.Context, ws *layout.Workspace, dir string) (place, error) {
+func locate(ctx context.Context, l *library.Library, dir string) (place, error) {
 	absolute, err := realPath(dir)
 	if info, statErr := os.Stat(absolute); err != nil || statErr != nil || !info.IsDir() {
 		return place{}, fault.New(fault.Failed, "name the folder that holds the Markdown files", "%q is not a folder", dir)
 	}
-	if _, inStore := within(ws.Dir, absolute); inStore {
-		return place{}, fault.New(fault.Failed, "name a folder outside it", "%q is inside %s", dir, layout.DirName)
+	if _, inStore := realWithin(l.Home.Dir, absolute); inStore {
+		return place{}, fault.New(fault.Failed, "name a folder outside it", "%q is inside %s", dir, host.PagesFolder)
 	}
-	if name, ok := within(ws.Root, absolute); ok {
+	if name, ok := realWithin(l.Host.Root, absolute); ok {
 		return place{dir: absolute, name: name, inHost: true, inGit: true}, nil
 	}
 	from := place{dir: absolute, name: filepath.Base(absolute)}
 	if top, err := git.In(absolute).Line(ctx, "rev-parse", "--show-toplevel"); err == nil {
-		if name, ok := within(top, absolute); ok {
+		if name, ok := realWithin(top, absolute); ok {
 			from.name, from.inGit = path.Join(filepath.Base(top), name), true
 		}
 	}
@@ -53,13 +55,13 @@ func realPath(name string) (string, error) {
 	return filepath.EvalSymlinks(absolute)
 }
 
-func within(root, name string) (string, bool) {
+// realWithin follows the links in root.
+func realWithin(root, name string) (string, bool) {
 	root, err := realPath(root)
 	if err != nil {
 		return "", false
 	}
-	relative, err := filepath.Rel(root, name)
-	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
+	return files.Within(root, name)
 }
 
 // origin is how a page names one of the folder's files.

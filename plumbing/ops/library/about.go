@@ -7,26 +7,35 @@ import (
 	"strings"
 
 	"gitctx/plumbing/host/anchor"
-	"gitctx/plumbing/source/catalog"
-	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/page"
 )
 
-// Match is a page about some code.
-type Match struct {
+// Answer is a page about some code, with what it concluded.
+type Answer struct {
 	Page
 	// Closest is the anchor that ties it to that code; nil if it only mentions the path.
 	Closest *anchor.Verdict `json:"closest,omitempty"`
+	Reasoning
 }
 
-// About judges entries, and gives those with an anchor that is now at one of
-// the places: the closest first, and superseded pages last.
-func About(ctx context.Context, ws *layout.Workspace, entries []catalog.Entry, places []anchor.Target) ([]Match, error) {
-	pages, err := Check(ctx, ws, entries)
-	if err != nil {
-		return nil, err
+// About gives the pages with an anchor that is now at one of the places: the closest
+// first, and superseded pages last. Their Reasoning is left to [Library.Explain].
+func (l *Library) About(ctx context.Context, places ...anchor.Target) ([]Answer, error) {
+	paths := make([]string, len(places))
+	for i, place := range places {
+		paths[i] = place.Path
 	}
+	return l.about(ctx, places, anchor.Sieve(ctx, l.Host, paths))
+}
+
+func (l *Library) about(ctx context.Context, places []anchor.Target, mayBeThere func(page.Anchor) bool) ([]Answer, error) {
+	entries, err := l.Home.Catalog.Anchored(ctx, mayBeThere)
+	if err != nil || len(entries) == 0 {
+		return nil, l.cutShort(err)
+	}
+	pages, _ := l.Judge(ctx, entries)
 	type ranked struct {
-		Match
+		Answer
 		closeness
 	}
 	var found []ranked
@@ -44,11 +53,11 @@ func About(ctx context.Context, ws *layout.Workspace, entries []catalog.Entry, p
 		}
 	}
 	slices.SortStableFunc(found, func(a, b ranked) int {
-		return cmp.Or(TrueFirst(!a.Superseded(), !b.Superseded()), a.compare(b.closeness), b.Updated.Compare(a.Updated))
+		return cmp.Or(trueFirst(!a.Superseded(), !b.Superseded()), a.compare(b.closeness), b.Updated.Compare(a.Updated))
 	})
-	matches := make([]Match, len(found))
+	matches := make([]Answer, len(found))
 	for i, f := range found {
-		matches[i] = f.Match
+		matches[i] = f.Answer
 	}
 	return matches, nil
 }
@@ -87,4 +96,21 @@ func closenessOf(v anchor.Verdict, place anchor.Target) (closeness, bool) {
 		return closeness{aroundTarget, -len(v.Path)}, true
 	}
 	return closeness{}, false
+}
+
+// Successor gives the page at the end of a retired page's line, or that page itself.
+func (l *Library) Successor(ctx context.Context, p Page) Page {
+	entry := p.Entry
+	for entry.Superseded() && entry.Source == l.Home.Name {
+		next, err := l.Home.Catalog.Entry(ctx, entry.SupersededBy[0])
+		if err != nil {
+			break
+		}
+		entry = next
+	}
+	if entry.Ref == p.Ref {
+		return p
+	}
+	judged, _ := l.Judge(ctx, []Entry{entry})
+	return judged[0]
 }

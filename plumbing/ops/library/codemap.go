@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"gitctx/plumbing/host/anchor"
-	"gitctx/plumbing/source/catalog"
-	"gitctx/plumbing/source/layout"
 )
 
 // CodeMap is what is known about one folder or file of the code.
@@ -33,17 +31,16 @@ func (p Part) Pages() int { return p.Fresh + p.Stale }
 
 // MapCode surveys a place, given as a path from the top of the repository; ""
 // is the top. Superseded pages are expected to be out of date, and do not count.
-func MapCode(ctx context.Context, ws *layout.Workspace, pages *catalog.Catalog, place string) (CodeMap, error) {
-	entries, err := pages.Anchored(ctx)
+func (l *Library) MapCode(ctx context.Context, place string) (CodeMap, error) {
+	entries, err := l.anchored(ctx, anyAnchor)
 	if err != nil {
 		return CodeMap{}, err
 	}
-	entries = slices.DeleteFunc(entries, catalog.Entry.Superseded)
-	judged, err := Check(ctx, ws, entries)
+	judged, err := l.Judge(ctx, entries)
 	if err != nil {
 		return CodeMap{}, err
 	}
-	tracked, err := ws.Host.List(ctx, "ls-files", "-z")
+	tracked, err := l.Host.Git.List(ctx, "ls-files", "-z")
 	if err != nil {
 		return CodeMap{}, fmt.Errorf("list the files of the code: %w", err)
 	}
@@ -58,17 +55,17 @@ func MapCode(ctx context.Context, ws *layout.Workspace, pages *catalog.Catalog, 
 			return v.Path == "" || place != "" && !anchor.Within(v.Path, place)
 		})
 		if len(p.Anchors) > 0 {
-			p.Stale = slices.ContainsFunc(p.Anchors, func(v anchor.Verdict) bool { return v.State.Stale() })
+			p.Marks = anchor.MarksOf(p.Anchors)
 			m.Pages = append(m.Pages, p)
 			parts.count(p.Anchors)
 		}
 	}
-	slices.SortStableFunc(m.Pages, func(a, b Page) int { return TrueFirst(a.Stale, b.Stale) })
+	slices.SortStableFunc(m.Pages, func(a, b Page) int { return trueFirst(a.Stale, b.Stale) })
 	for _, part := range parts.byName {
 		m.Parts = append(m.Parts, *part)
 	}
 	slices.SortFunc(m.Parts, func(a, b Part) int {
-		return cmp.Or(TrueFirst(a.Pages() > 0, b.Pages() > 0), TrueFirst(a.Folder, b.Folder), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(trueFirst(a.Pages() > 0, b.Pages() > 0), trueFirst(a.Folder, b.Folder), cmp.Compare(a.Name, b.Name))
 	})
 	return m, nil
 }

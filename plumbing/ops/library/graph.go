@@ -1,6 +1,7 @@
 package library
 
 import (
+	"context"
 	"slices"
 
 	"gitctx/plumbing/page"
@@ -127,4 +128,18 @@ func (near neighbours) graph(refs []page.Ref, total, limit int) Graph {
 		}
 	}
 	return g
+}
+
+// Links gives the links between pages; with a tag, those of the pages that have it.
+func (l *Library) Links(ctx context.Context, tag string) ([]catalog.Link, error) {
+	links, err := l.Home.Catalog.Links(ctx)
+	if err != nil || tag == "" {
+		return links, err
+	}
+	tagged, err := l.Home.Catalog.List(ctx, Filter{Tag: tag})
+	has := map[page.Ref]bool{}
+	for _, entry := range tagged {
+		has[entry.Ref] = true
+	}
+	return slices.DeleteFunc(links, func(link catalog.Link) bool { return !has[link.From] && !has[link.To] }), err
 }

@@ -3,15 +3,14 @@ package library
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"gitctx/plumbing/host/anchor"
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/catalog"
-	"gitctx/plumbing/source/layout"
 )
 
 // indexPages is more pages than a served index has room for.
@@ -28,8 +27,7 @@ type Overview struct {
 
 // Listed is a page in the served index.
 type Listed struct {
-	catalog.Entry
-	anchor.Marks
+	Page
 	New bool
 }
 
@@ -37,10 +35,12 @@ type Listed struct {
 // this branch touches, the latest and the most linked, so that no kind crowds
 // out another. Pages that arrived after since are new, and get a turn too; a
 // zero time makes none new.
-func Index(ctx context.Context, p *source.Project, since time.Time) (Overview, error) {
-	ws, pages := p.Workspace, p.Catalog
-	branch := lookAtBranch(ctx, ws)
-	defer branch.stop()
+func (l *Library) Index(ctx context.Context, since time.Time) (Overview, error) {
+	// Git works out the branch while the pages load, and is waited for only if one has an anchor.
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	pages, branch := l.Home.Catalog, l.edited(ctx, host.Branch)
+	go branch()
 	var overview Overview
 	var tags errgroup.Group
 	tags.Go(func() (err error) {
@@ -49,7 +49,7 @@ func Index(ctx context.Context, p *source.Project, since time.Time) (Overview, e
 	})
 	all, anchored, err := pages.Survey(ctx)
 	if err = cmp.Or(err, tags.Wait()); err != nil {
-		return Overview{}, err
+		return Overview{}, l.cutShort(err)
 	}
 	isNew := func(s *catalog.Standing) bool { return !since.IsZero() && s.Arrived.After(since) }
 	var touched, arrived, latest, linked []*catalog.Standing
@@ -68,7 +68,7 @@ func Index(ctx context.Context, p *source.Project, since time.Time) (Overview, e
 	overview.Total, overview.New, overview.Superseded = len(latest), len(arrived), len(all)-len(latest)
 	arrived, latest, linked = best(arrived, latestFirst), best(latest, latestFirst), best(linked, mostLinkedFirst)
 	for _, i := range anchored {
-		if !all[i].Superseded && branch.touches(&all[i]) {
+		if !all[i].Superseded && len(branch()) > 0 && slices.ContainsFunc(slices.Collect(all[i].Anchors()), branch().Touches) {
 			touched = append(touched, &all[i])
 		}
 	}
@@ -78,26 +78,18 @@ func Index(ctx context.Context, p *source.Project, since time.Time) (Overview, e
 	for i, s := range picked {
 		entries[i] = s.Entry()
 	}
-	p.MarkDrift(ctx, entries)
-	stale := staleMarks(ctx, ws, entries)
+	judged, _ := l.Judge(ctx, entries)
 	for i, s := range picked {
-		overview.Pages = append(overview.Pages, Listed{Entry: entries[i], Marks: stale[s.Ref], New: isNew(s)})
+		overview.Pages = append(overview.Pages, Listed{judged[i], isNew(s)})
 	}
 	return overview, nil
-}
-
-// staleMarks gives up on the marks rather than keep a list waiting for git.
-func staleMarks(ctx context.Context, ws *layout.Workspace, entries []catalog.Entry) map[page.Ref]anchor.Marks {
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	return Marks(ctx, ws, entries)
 }
 
 func latestFirst(a, b *catalog.Standing) int {
 	if order := sourcesLast(a, b); order != 0 {
 		return order
 	}
-	if order := NewestFirst(a.Updated, b.Updated); order != 0 {
+	if order := page.NewestFirst(a.Updated, b.Updated); order != 0 {
 		return order
 	}
 	return a.Compare(b.Ref)
@@ -112,11 +104,11 @@ func mostLinkedFirst(a, b *catalog.Standing) int {
 
 // sourcesLast: a source is reached from the page that it explains.
 func sourcesLast(a, b *catalog.Standing) int {
-	return TrueFirst(a.Type != page.Source, b.Type != page.Source)
+	return trueFirst(a.Type != page.Source, b.Type != page.Source)
 }
 
 func best(pages []*catalog.Standing, order func(a, b *catalog.Standing) int) []*catalog.Standing {
-	return Top(pages, indexPages, order)
+	return top(pages, indexPages, order)
 }
 
 func takeTurns(lists ...[]*catalog.Standing) []*catalog.Standing {

@@ -1,17 +1,13 @@
-// Package library gathers what a reader is shown: a page with all that bears on
-// trusting it ([Read]), the pages that a search found ([Search]), and the most
-// useful pages of a store of any size ([Index]).
 package library
 
 import (
 	"context"
+	"errors"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"gitctx/plumbing/host/anchor"
-	"gitctx/plumbing/ops/timeline"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/catalog"
 	"gitctx/plumbing/source/history"
 	"gitctx/plumbing/source/pagefiles"
@@ -22,13 +18,14 @@ import (
 
 // Request names a page, and the part of it to read.
 type Request struct {
-	Slug page.Slug
-	// Type is needed only when several types have the slug.
+	// Name is a slug or a path. Type is needed only when several types have the slug.
+	Name string
 	Type page.Type
-	// Revision is empty for the page's file; see [timeline.At].
-	Revision string
 	// Section is a heading, or empty for the whole body.
 	Section string
+	// Raw asks only for the text as it is stored, less hidden characters. A whole
+	// file then need not be readable as a page.
+	Raw bool
 }
 
 // Reading is a page, and what its reader should know about it.
@@ -37,16 +34,15 @@ type Reading struct {
 	// Text is the body or the section, without HTML comments.
 	Text    string
 	Section string
-	// File is the content of the page's file, and Blob its hash.
-	File []byte
+	// Blob is the hash of the page's file.
 	Blob plumbing.Hash
 	// Committer last changed the page on the server; empty if it was never pushed.
 	Committer string
-
 	// Commit is set for a past version, which has none of the fields below.
-	Commit *timeline.Commit
+	Commit *history.Commit
 
 	catalog.Neighbours
+	anchor.Marks
 	Anchors   []anchor.Verdict
 	Drift     *catalog.Drift
 	DriftedBy history.Commit
@@ -55,12 +51,19 @@ type Reading struct {
 }
 
 // Read gives a page with its backlinks, successors, staleness and drift.
-func Read(ctx context.Context, p *source.Project, request Request) (*Reading, error) {
-	r, err := open(ctx, p, request)
+func (l *Library) Read(ctx context.Context, request Request) (*Reading, error) {
+	from, ref, err := l.Resolve(request.Name, request.Type)
 	if err != nil {
 		return nil, err
 	}
-	if r.Text, err = sectionOf(markdown.StripComments(r.Page.Body), request.Section); err != nil || r.Commit != nil {
+	file, err := from.Files.Read(ref)
+	if err != nil {
+		return nil, err
+	}
+	r, err := request.Of(ref, file)
+	if errors.As(err, new(*page.ParseError)) {
+		return nil, fault.New(fault.Failed, "correct "+from.Files.Path(ref), "%w", err)
+	} else if err != nil || request.Raw {
 		return r, err
 	}
 	note := func(what string, err error) {
@@ -68,78 +71,40 @@ func Read(ctx context.Context, p *source.Project, request Request) (*Reading, er
 			r.Unchecked = append(r.Unchecked, what+": "+err.Error())
 		}
 	}
-	ref := r.Page.Ref
-	r.Neighbours, err = p.Catalog.Neighbours(ctx, ref)
+	r.Neighbours, err = from.Catalog.Neighbours(ctx, ref)
 	note("backlinks and successors", err)
-	r.Committer, err = lastCommitter(ctx, p, ref)
+	last, err := from.LastCommit(ctx, ref, nil)
+	r.Committer = last.Author
 	note("last committer", err)
-	r.Anchors, err = anchor.Explain(ctx, p.Workspace, r.Page.Code[:min(len(r.Page.Code), anchor.MaxPerPage)])
-	note("staleness", err)
-	drifts, err := p.Drift(ctx)
-	if r.Drift = drifts.Of(ref); r.Drift != nil {
-		r.DriftedBy, err = p.DriftedBy(ctx, ref, r.Drift)
+	judged, err := l.judge(ctx, []Entry{{Ref: ref, Path: ref.Path(), Source: from.Name, Code: r.Page.Code}}, anchor.Explain)
+	note("staleness, or changes on the server", err)
+	if r.Marks, r.Anchors, r.Drift = judged[0].Marks, judged[0].Anchors, judged[0].Drift; r.Drift != nil {
+		r.DriftedBy, err = from.LastCommit(ctx, ref, r.Drift)
+		note("who changed it on the server", err)
 	}
-	note("changes on the server", err)
 	return r, ctx.Err()
 }
 
-// Raw gives the page's text as it is stored, less hidden characters. A whole
-// file need not be readable as a page.
-func Raw(ctx context.Context, p *source.Project, request Request) (string, error) {
-	r, err := open(ctx, p, request)
-	switch {
-	case r != nil && request.Section == "":
-		return invisible.Remove(string(r.File)), nil
-	case err != nil:
-		return "", err
+// Of takes what the request asks for from one version of a page.
+func (q Request) Of(ref page.Ref, file []byte) (r *Reading, err error) {
+	r = &Reading{Section: q.Section, Blob: pagefiles.BlobHash(file)}
+	if q.Raw && q.Section == "" {
+		r.Text = invisible.Remove(string(file))
+		return r, nil
 	}
-	return sectionOf(r.Page.Body, request.Section)
-}
-
-// open gives the file of an unreadable page along with the error.
-func open(ctx context.Context, p *source.Project, request Request) (*Reading, error) {
-	if request.Revision != "" {
-		then, err := timeline.At(ctx, p, timeline.Subject{Slug: request.Slug, Type: request.Type, Comments: true}, request.Revision)
-		if err != nil {
-			return nil, err
-		}
-		return &Reading{
-			Page: then.Page, Section: request.Section, File: then.Page.Bytes(), Blob: then.Blob,
-			Commit: &then.Commit, Committer: then.Commit.Author,
-		}, nil
+	if r.Page, err = page.Parse(ref, file); err != nil {
+		return nil, err
 	}
-	ref, err := p.Find(string(request.Slug), string(request.Type))
+	if r.Text = r.Page.Body; !q.Raw {
+		r.Text = markdown.StripComments(r.Text)
+	}
+	if q.Section == "" {
+		return r, nil
+	}
+	start, end, err := markdown.FindSection(r.Text, q.Section)
 	if err != nil {
-		return nil, err
+		return nil, fault.New(fault.Failed, "name one of its headings, or read the whole page", "%w", err)
 	}
-	r := &Reading{Section: request.Section}
-	if r.File, err = p.Files.Read(ref); err != nil {
-		return nil, err
-	}
-	r.Blob = pagefiles.BlobHash(r.File)
-	if r.Page, err = page.Parse(ref, r.File); err != nil {
-		return r, fault.New(fault.Failed, "correct "+p.Files.Path(ref), "%w", err)
-	}
+	r.Text = r.Text[start:end]
 	return r, nil
-}
-
-func sectionOf(body, heading string) (string, error) {
-	if heading == "" {
-		return body, nil
-	}
-	start, end, err := markdown.FindSection(body, heading)
-	if err != nil {
-		return "", fault.New(fault.Failed, "name one of its headings, or read the whole page", "%w", err)
-	}
-	return body[start:end], nil
-}
-
-func lastCommitter(ctx context.Context, p *source.Project, ref page.Ref) (string, error) {
-	view, err := p.Store.View()
-	if err != nil {
-		return "", err
-	}
-	defer view.Close()
-	commit, _, err := p.History.Last(ctx, view.Head, ref)
-	return commit.Author, err
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source/pagefiles"
+	"gitctx/plumbing/source"
 	"gitctx/plumbing/text/markdown"
 )
 
@@ -21,10 +21,15 @@ type Reasoning struct {
 	Rejected   []string `json:"rejected"`
 }
 
-// ReasoningOf reads a page's conclusion, and the alternatives that it or its
-// sources ruled out. A page that cannot be read has none.
-func ReasoningOf(files *pagefiles.Tree, ref page.Ref) Reasoning {
-	p, ok := load(files, ref)
+// Explain reads a page's conclusion, and the alternatives that it or its
+// sources ruled out. A page that cannot be read has none, and one that the server
+// has changed has only the newer conclusion.
+func (l *Library) Explain(e Entry) Reasoning {
+	if e.Drift != nil {
+		return Reasoning{Conclusion: e.Drift.Summary}
+	}
+	from := l.sources[slices.IndexFunc(l.sources, func(s *source.Source) bool { return s.Name == e.Source })]
+	p, ok := load(from, e.Ref)
 	if !ok {
 		return Reasoning{}
 	}
@@ -36,10 +41,9 @@ func ReasoningOf(files *pagefiles.Tree, ref page.Ref) Reasoning {
 	r.Conclusion = markdown.Shorten(r.Conclusion, longestReason)
 	// The latest sources are listed last.
 	for _, slug := range slices.Backward(p.Sources[max(len(p.Sources)-maxSources, 0):]) {
-		if ref, err := page.NewRef(string(page.Source), slug); err == nil {
-			if source, ok := load(files, ref); ok {
-				r.Rejected = append(r.Rejected, rejectedIn(markdown.Sections(source.Body))...)
-			}
+		ref, _ := from.Find(slug, page.Source)
+		if source, ok := load(from, ref); ok {
+			r.Rejected = append(r.Rejected, rejectedIn(markdown.Sections(source.Body))...)
 		}
 	}
 	var distinct []string
@@ -53,8 +57,11 @@ func ReasoningOf(files *pagefiles.Tree, ref page.Ref) Reasoning {
 }
 
 // load gives a page as a model may see it.
-func load(files *pagefiles.Tree, ref page.Ref) (*page.Page, bool) {
-	p, err := files.Page(ref)
+func load(from *source.Source, ref page.Ref) (*page.Page, bool) {
+	if ref == (page.Ref{}) {
+		return nil, false
+	}
+	p, err := from.Files.Page(ref)
 	if err != nil {
 		return nil, false
 	}

@@ -11,24 +11,17 @@ import (
 
 	"gitctx/plumbing/host/anchor"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/catalog"
 	"gitctx/plumbing/sys/fault"
 )
 
-// DefaultAnswers is how many pages [Why] gives unless asked for more.
+// DefaultAnswers is how many pages [Library.Why] gives unless asked for more.
 const DefaultAnswers = 10
 
 // mentionsExamined is how many search hits are read for a literal mention.
 const mentionsExamined = 30
 
-// Answer is a page about some code, with what it concluded.
-type Answer struct {
-	Match
-	Reasoning
-}
-
-// Answers is the reply to [Why].
+// Answers is the reply to [Library.Why].
 type Answers struct {
 	Place   anchor.Target
 	Exists  bool // the working tree has the path
@@ -39,85 +32,78 @@ type Answers struct {
 // Why gives up to limit pages (0 for all) about a file, folder, line or symbol, named from
 // the top of the repository: those anchored to it, closest first, then those
 // that mention its path.
-func Why(ctx context.Context, p *source.Project, ref string, limit int) (Answers, error) {
-	ws := p.Workspace
+func (l *Library) Why(ctx context.Context, ref string, limit int) (Answers, error) {
 	place, err := anchor.ParseTarget(ref)
 	if err != nil {
 		return Answers{}, fault.New(fault.Usage, "name a file or folder of this repository, as in billing/trial.go:42",
 			"cannot look up %.200q: %w", ref, err)
 	}
-	var anchored, mentions []Match
+	var anchored, mentions []Answer
 	var group errgroup.Group
-	group.Go(func() (err error) { anchored, err = anchoredTo(ctx, p, place); return err })
-	group.Go(func() (err error) { mentions, err = mentioning(ctx, p, place.Path); return err })
+	group.Go(func() (err error) { anchored, err = l.anchoredTo(ctx, place); return err })
+	group.Go(func() (err error) { mentions, err = l.mentioning(ctx, place.Path); return err })
 	if err := group.Wait(); err != nil {
 		return Answers{}, err
 	}
-	matches := append(anchored, slices.DeleteFunc(mentions, func(m Match) bool {
-		return slices.ContainsFunc(anchored, func(a Match) bool { return a.Ref == m.Ref })
+	matches := append(anchored, slices.DeleteFunc(mentions, func(m Answer) bool {
+		return slices.ContainsFunc(anchored, func(a Answer) bool { return a.Ref == m.Ref })
 	})...)
-	answers := Answers{Place: place, Exists: anchor.Exists(ws.Root, place.Path)}
+	answers := Answers{Place: place, Exists: anchor.Exists(l.Host.Root, place.Path)}
 	if limit > 0 {
 		answers.Omitted = max(len(matches)-limit, 0)
 	}
-	drifts, _ := p.Drift(ctx)
 	for _, m := range matches[:len(matches)-answers.Omitted] {
-		m.Drift = drifts.Of(m.Ref)
-		answers.Pages = append(answers.Pages, Answer{m, ReasoningOf(p.Files, m.Ref)})
+		m.Reasoning = l.Explain(m.Entry)
+		answers.Pages = append(answers.Pages, m)
 	}
 	return answers, nil
 }
 
-func anchoredTo(ctx context.Context, p *source.Project, place anchor.Target) ([]Match, error) {
-	ws := p.Workspace
+func (l *Library) anchoredTo(ctx context.Context, place anchor.Target) ([]Answer, error) {
 	if place.Kind == anchor.Symbol {
-		verdicts, err := anchor.Judge(ctx, ws, []page.Anchor{{Ref: place.String()}})
+		verdicts, err := anchor.Judge(ctx, l.Host, []page.Anchor{{Ref: place.String()}})
 		if err != nil {
 			return nil, err
 		}
 		place.Lines = verdicts[0].Span
 	}
-	inFile, present := anchor.Sieve(ctx, ws, []string{place.Path}), map[string]bool{}
-	entries, err := p.Catalog.AnchoredWhere(ctx, func(a page.Anchor) bool {
+	inFile, present := anchor.Sieve(ctx, l.Host, []string{place.Path}), map[string]bool{}
+	return l.about(ctx, []anchor.Target{place}, func(a page.Anchor) bool {
 		target, err := anchor.ParseTarget(a.Ref)
 		if err != nil {
 			return false
 		}
 		if _, known := present[target.Path]; !known {
-			present[target.Path] = anchor.Exists(ws.Root, target.Path)
+			present[target.Path] = anchor.Exists(l.Host.Root, target.Path)
 		}
 		// The code of a file that has vanished may be anywhere, and edited past recognition.
 		return !present[target.Path] || anchor.Within(target.Path, place.Path) || inFile(a)
 	})
-	if err != nil {
-		return nil, err
-	}
-	return About(ctx, ws, entries, []anchor.Target{place})
 }
 
-func mentioning(ctx context.Context, p *source.Project, name string) ([]Match, error) {
+func (l *Library) mentioning(ctx context.Context, name string) ([]Answer, error) {
 	if name == "." {
 		return nil, nil
 	}
-	hits, err := p.Catalog.Search(ctx, catalog.Query{Text: name, Limit: mentionsExamined})
+	hits, err := l.Home.Catalog.Search(ctx, catalog.Query{Text: name, Limit: mentionsExamined})
 	if err != nil {
 		return nil, err
 	}
 	var entries []catalog.Entry
 	for _, hit := range hits {
-		if data, err := p.Files.Read(hit.Ref); err != nil || !strings.Contains(string(data), name) {
+		if data, err := l.Home.Files.Read(hit.Ref); err != nil || !strings.Contains(string(data), name) {
 			continue
 		}
-		if found, ok := load(p.Files, hit.Ref); ok && mentions(found.Summary+"\n"+found.Body, name) {
+		if found, ok := load(l.Home, hit.Ref); ok && mentions(found.Summary+"\n"+found.Body, name) {
 			entries = append(entries, hit.Entry)
 		}
 	}
-	pages, err := Check(ctx, p.Workspace, entries)
-	matches := make([]Match, len(pages))
+	pages, _ := l.Judge(ctx, entries)
+	matches := make([]Answer, len(pages))
 	for i, found := range pages {
 		matches[i].Page = found
 	}
-	return matches, err
+	return matches, nil
 }
 
 // mentions wants the whole path: old/api.go and api.golden do not mention api.go.

@@ -3,28 +3,29 @@ package lint
 import (
 	"bytes"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
 
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/source/pagefiles"
+	"gitctx/plumbing/sys/files"
 	"gitctx/plumbing/text/markdown"
 )
 
 type linkChecker struct {
-	ws    *layout.Workspace
-	slugs map[string]bool // in lower case
+	root, dir string          // of the code, and of the pages
+	names     map[string]bool // by key
 }
 
-func newLinkChecker(ws *layout.Workspace, snapshot *pagefiles.Snapshot) linkChecker {
-	slugs := make(map[string]bool, len(snapshot.Files))
+func newLinkChecker(l *library.Library, snapshot *pagefiles.Snapshot) linkChecker {
+	names := make(map[string]bool, 2*len(snapshot.Files))
 	for _, file := range snapshot.Files {
-		slugs[strings.ToLower(string(file.Ref.Slug))] = true
+		slug, path := file.Ref.Keys()
+		names[slug], names[path] = true, true
 	}
-	return linkChecker{ws, slugs}
+	return linkChecker{l.Host.Root, l.Home.Dir, names}
 }
 
 // check reports each dead target of a page once. data is the page's file.
@@ -63,7 +64,7 @@ func (c linkChecker) check(p *page.Page, data []byte) []Finding {
 }
 
 func (c linkChecker) lacks(slug string) bool {
-	return !strings.Contains(slug, "://") && !c.slugs[strings.ToLower(slug)]
+	return !strings.Contains(slug, "://") && !c.names[page.NameOf(slug).Key()]
 }
 
 // exists accepts a path from the page's folder, or from the top of the code.
@@ -71,14 +72,11 @@ func (c linkChecker) lacks(slug string) bool {
 func (c linkChecker) exists(dir, target string) bool {
 	fromPage := path.Join(dir, target)
 	inHost, _ := strings.CutPrefix(fromPage, "../")
-	return existsIn(c.ws.Dir, fromPage) || inHost != fromPage && existsIn(c.ws.Root, inHost) ||
-		existsIn(c.ws.Root, strings.TrimPrefix(target, "/"))
+	return existsIn(c.dir, fromPage) || inHost != fromPage && existsIn(c.root, inHost) ||
+		existsIn(c.root, strings.TrimPrefix(target, "/"))
 }
 
 func existsIn(root, name string) bool {
-	if name = filepath.FromSlash(name); !filepath.IsLocal(name) {
-		return false
-	}
-	_, err := os.Lstat(filepath.Join(root, name))
-	return err == nil
+	name = filepath.FromSlash(name)
+	return filepath.IsLocal(name) && files.Exists(filepath.Join(root, name))
 }

@@ -12,7 +12,7 @@ import (
 
 	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source"
+	"gitctx/plumbing/sys/fault"
 	"gitctx/plumbing/text/markdown"
 )
 
@@ -24,13 +24,24 @@ const (
 	Unreadable    Check = "unreadable"
 	DeadLink      Check = "dead-link"
 	StaleAnchor   Check = "stale-anchor"
+	Cycle         Check = "supersedes-cycle"
 	NoSummary     Check = "no-summary"
 	NoReasoning   Check = "no-reasoning"
 	NearDuplicate Check = "near-duplicate"
 )
 
 // IsError tells what is broken from what could be better.
-func (c Check) IsError() bool { return c == Unreadable || c == DeadLink || c == StaleAnchor }
+func (c Check) IsError() bool {
+	return c == Unreadable || c == DeadLink || c == StaleAnchor || c == Cycle
+}
+
+// Err is the outcome of a run with these findings.
+func Err(findings []Finding) error {
+	if slices.ContainsFunc(findings, func(f Finding) bool { return f.Check.IsError() }) {
+		return fault.New(fault.Failed, "correct them with `git ctx edit SLUG`", "some pages have errors")
+	}
+	return nil
+}
 
 // Finding is one fault of one file.
 type Finding struct {
@@ -41,8 +52,9 @@ type Finding struct {
 }
 
 // Run checks every page, and gives the findings by path and line.
-func Run(ctx context.Context, p *source.Project) ([]Finding, error) {
-	findings, err := checkFiles(ctx, p)
+func Run(ctx context.Context, l *library.Library) ([]Finding, error) {
+	p := l.Home
+	findings, err := checkFiles(ctx, l)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +66,15 @@ func Run(ctx context.Context, p *source.Project) ([]Finding, error) {
 		findings = append(findings, Finding{d.Page.Path(), 0, NearDuplicate,
 			"nearly the same text as " + d.Of.Path() + ": merge them, or let one supersede the other"})
 	}
-	stale, err := library.Stale(ctx, p.Workspace, p.Catalog)
+	cycles, err := p.Catalog.Cycles(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range cycles {
+		findings = append(findings, Finding{c.From.Path(), 0, Cycle,
+			"supersedes " + c.To.Path() + ", which leads back here: a cycle retires nothing, so take one of its names out"})
+	}
+	stale, err := l.Stale(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +91,8 @@ func Run(ctx context.Context, p *source.Project) ([]Finding, error) {
 }
 
 // checkFiles runs the checks that look at one page at a time.
-func checkFiles(ctx context.Context, p *source.Project) ([]Finding, error) {
+func checkFiles(ctx context.Context, l *library.Library) ([]Finding, error) {
+	p := l.Home
 	snapshot, err := p.Files.Scan()
 	if err != nil {
 		return nil, err
@@ -84,7 +105,7 @@ func checkFiles(ctx context.Context, p *source.Project) ([]Finding, error) {
 	for _, stray := range strays {
 		findings = append(findings, Finding{stray.Path, 0, Unreadable, stray.Cause})
 	}
-	links := newLinkChecker(p.Workspace, snapshot)
+	links := newLinkChecker(l, snapshot)
 	for _, file := range snapshot.Files {
 		if err := ctx.Err(); err != nil {
 			return nil, err

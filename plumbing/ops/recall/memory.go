@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/host"
 )
 
 // sessionsKept bounds the state on disk. The sessions that were told something least recently go first.
@@ -18,8 +18,8 @@ const sessionsKept = 100
 // each thing. Creating a file is atomic, so concurrent hooks need no lock.
 type memory struct{ dir string }
 
-func memoryOf(ws *layout.Workspace, sessionID string) memory {
-	return memory{filepath.Join(ws.CachePath("recall"), fileName(sessionID))}
+func memoryOf(h *host.Host, sessionID string) memory {
+	return memory{filepath.Join(h.CachePath("recall"), fileName(sessionID))}
 }
 
 // fileName makes any id or path safe as a name.

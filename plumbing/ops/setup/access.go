@@ -10,21 +10,20 @@ import (
 	"path/filepath"
 
 	"gitctx/plumbing/host/session"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source/layout"
-	"gitctx/plumbing/source/pagefiles"
 	"gitctx/plumbing/sys/fault"
 	"gitctx/plumbing/sys/files"
 )
 
 // checkAccess tries what a write would, in every place that one needs: a command
 // under sudo leaves any of them to root. It reports only what is wrong.
-func checkAccess(ctx context.Context, ws *layout.Workspace) []Check {
+func checkAccess(ctx context.Context, l *library.Library) []Check {
 	var checks []Check
-	locks := []string{ws.LocalPath("lock"), session.Buffers(ws.PendingDir()).LockPath()}
-	cacheLocks, _ := fs.Glob(os.DirFS(ws.CachePath("")), "*.lock")
+	locks := []string{l.Home.LocalPath("lock"), session.Buffers(l.Home.PendingDir()).LockPath()}
+	cacheLocks, _ := fs.Glob(os.DirFS(l.Home.CachePath("")), "*.lock")
 	for _, name := range cacheLocks {
-		locks = append(locks, ws.CachePath(name))
+		locks = append(locks, l.Home.CachePath(name))
 	}
 	for i, path := range locks {
 		// The others are shared, or held only for a moment.
@@ -36,13 +35,13 @@ func checkAccess(ctx context.Context, ws *layout.Workspace) []Check {
 			checks = append(checks, Check{"lock", Warning, "another git-ctx process holds " + path, "if that lasts, stop the process"})
 		}
 	}
-	folders := []string{ws.Dir, ws.StagingDir(), ws.PendingDir(), ws.LocalPath(""), ws.CachePath(""), ws.GitDir()}
+	folders := []string{l.Home.Dir, l.Home.StagingDir(), l.Home.PendingDir(), l.Home.LocalPath(""), l.Home.CachePath(""), l.Home.GitDir}
 	for _, kind := range page.Types {
-		folders = append(folders, filepath.Join(ws.Dir, kind.Dir()))
+		folders = append(folders, filepath.Join(l.Home.Dir, kind.Dir()))
 	}
-	inStore, _ := fs.Glob(os.DirFS(ws.GitDir()), "objects/*")
+	inStore, _ := fs.Glob(os.DirFS(l.Home.GitDir), "objects/*")
 	for _, name := range append(inStore, "objects", "refs/heads", "refs/ctx", "refs/ctx/local") {
-		folders = append(folders, filepath.Join(ws.GitDir(), name))
+		folders = append(folders, filepath.Join(l.Home.GitDir, name))
 	}
 	for _, folder := range folders {
 		probe, err := files.Stage(folder, []byte("\n"), 0o600, false)
@@ -52,7 +51,7 @@ func checkAccess(ctx context.Context, ws *layout.Workspace) []Check {
 		}
 		probe.Discard()
 	}
-	if _, err := pagefiles.New(ws).Scan(); err != nil {
+	if _, err := l.Home.Files.Scan(); err != nil {
 		checks = append(checks, Check{"access", Problem, err.Error(), cmp.Or(fault.FixOf(err), "put a real folder there")})
 	}
 	return checks

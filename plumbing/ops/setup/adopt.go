@@ -8,9 +8,9 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/source/store"
 )
 
@@ -24,9 +24,9 @@ type earlierState struct {
 	ours bool
 }
 
-func readEarlierState(ws *layout.Workspace, ours bool) earlierState {
+func readEarlierState(l *library.Library, ours bool) earlierState {
 	state := earlierState{ours: ours}
-	if data, err := os.ReadFile(ws.StatePath()); err != nil || json.Unmarshal(data, &state) != nil {
+	if data, err := os.ReadFile(l.Home.StatePath()); err != nil || json.Unmarshal(data, &state) != nil {
 		return earlierState{}
 	}
 	return state
@@ -34,7 +34,7 @@ func readEarlierState(ws *layout.Workspace, ours bool) earlierState {
 
 // recoverBases starts the ledger from the state, so that a page which is merely
 // edited, or merely behind, is no conflict. A commit that the server lacks tells nothing.
-func (state earlierState) recoverBases(ctx context.Context, p *source.Project) error {
+func (state earlierState) recoverBases(ctx context.Context, p *source.Source) error {
 	byCommit := map[plumbing.Hash][]page.Ref{}
 	for path, commit := range state.PageCommits {
 		if ref, err := page.ParsePath(path); err == nil && plumbing.IsHash(commit) && (p.HasFile(ref) || slices.Contains(state.Removals, path)) {

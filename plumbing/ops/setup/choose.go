@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"gitctx/plumbing/host"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/source/remote"
 	"gitctx/plumbing/sys/fault"
@@ -66,61 +68,61 @@ type Choice struct {
 	share bool
 }
 
-// Choose takes a workspace from [layout.Locate].
-func Choose(ctx context.Context, ws *layout.Workspace, caller layout.Caller, options Options) (*Choice, error) {
+// Choose takes a library from [library.Locate].
+func Choose(ctx context.Context, l *library.Library, options Options) (*Choice, error) {
 	if options.Local && options.Remote != "" {
 		return nil, fault.New(fault.Usage, "give only one of them", "--local and --remote exclude each other")
 	}
-	host, err := ws.Settings(ctx)
+	settings, err := l.Host.Git.Settings(ctx)
 	if err != nil {
 		return nil, err
 	}
 	c := &Choice{config: layout.Config{Activity: true, Ref: layout.DefaultRef}}
 	// Starting afresh after a typing mistake would change where pages go.
-	if _, err := ws.CurrentConfig(); err != nil && !errors.Is(err, fs.ErrNotExist) && ws.HasStore() {
+	if _, err := l.Home.CurrentConfig(); err != nil && !errors.Is(err, fs.ErrNotExist) && l.Home.HasStore() {
 		return nil, err
 	}
-	earlier, initialized := Configured(ctx, ws)
+	earlier, initialized := Configured(ctx, l)
 	if initialized {
 		c.config = earlier
 	}
 	switch {
 	case options.Local || options.Remote != "":
-		c.config.Remote, err = fromFlag(host, options.Remote)
+		c.config.Remote, err = fromFlag(settings, options.Remote)
 		// Naming the team's remote means the team's ref too.
-		if team, _ := ws.Team(); sameRemote(host, team.Remote, c.config.Remote) && !sameRemote(host, earlier.Remote, c.config.Remote) {
+		if team, _ := teamOf(l); sameRemote(settings, team.Remote, c.config.Remote) && !sameRemote(settings, earlier.Remote, c.config.Remote) {
 			c.config.Ref = cmp.Or(team.Ref, c.config.Ref)
 		}
 	case initialized:
 		c.Basis = Kept
 	default:
-		err = c.fromTeamFile(ws, host)
+		err = c.fromTeamFile(l, settings)
 	}
 	if err != nil {
 		return nil, err
 	}
 	c.config.Ref = cmp.Or(options.Ref, c.config.Ref)
-	if err := checkRef(ctx, ws, c.config); err != nil {
+	if err := checkRef(ctx, l, c.config); err != nil {
 		return nil, err
 	}
-	if c.Basis == Undecided && hasRemote(host, "origin") {
-		if err := c.tryOrigin(ctx, ws, caller); err != nil {
+	if c.Basis == Undecided && hasRemote(settings, "origin") {
+		if err := c.tryOrigin(ctx, l); err != nil {
 			return nil, err
 		}
 	}
 	if c.Basis != Kept {
 		c.config.Address = ""
 	}
-	server, err := remote.Open(ctx, ws, nil, c.config, caller.Attendance)
+	server, err := remote.Open(ctx, l.Home.Layout, nil, c.config, l.Home.Caller.Attendance)
 	if err == nil && server.Split && c.Basis == Given {
 		// Naming a remote chooses the repository that it pushes to.
 		c.PassedOver, c.config.Address = server.FetchURL, server.URL
-		server, err = remote.Open(ctx, ws, nil, c.config, caller.Attendance)
+		server, err = remote.Open(ctx, l.Home.Layout, nil, c.config, l.Home.Caller.Attendance)
 	}
 	if err != nil {
 		return nil, err
 	}
-	c.HostIsSHA256 = host.Get("extensions.objectformat") == "sha256"
+	c.HostIsSHA256 = settings.Get("extensions.objectformat") == "sha256"
 	c.Server = server.Info
 	if c.Server.Embedded {
 		c.config.Address = ""
@@ -132,18 +134,20 @@ func Choose(ctx context.Context, ws *layout.Workspace, caller layout.Caller, opt
 	return c, nil
 }
 
-func hasRemote(host git.Settings, name string) bool { return host.Get("remote."+name+".url") != "" }
+func hasRemote(settings git.Settings, name string) bool {
+	return settings.Get("remote."+name+".url") != ""
+}
 
 // sameRemote compares two names or addresses.
-func sameRemote(host git.Settings, a, b string) bool {
+func sameRemote(settings git.Settings, a, b string) bool {
 	address := func(name string) string {
-		return remote.WithoutCredentials(cmp.Or(host.Get("remote."+name+".url"), name))
+		return remote.WithoutCredentials(cmp.Or(settings.Get("remote."+name+".url"), name))
 	}
 	return a != "" && address(a) == address(b)
 }
 
-func fromFlag(host git.Settings, given string) (string, error) {
-	if given == "" || hasRemote(host, given) || !remote.IsPath(given) {
+func fromFlag(settings git.Settings, given string) (string, error) {
+	if given == "" || hasRemote(settings, given) || !remote.IsPath(given) {
 		return given, nil
 	}
 	if _, err := os.Stat(given); err != nil {
@@ -153,22 +157,22 @@ func fromFlag(host git.Settings, given string) (string, error) {
 	return filepath.Abs(given)
 }
 
-func (c *Choice) fromTeamFile(ws *layout.Workspace, host git.Settings) error {
-	team, err := ws.Team()
+func (c *Choice) fromTeamFile(l *library.Library, settings git.Settings) error {
+	team, err := teamOf(l)
 	c.config.Remote, c.config.Ref = team.Remote, cmp.Or(team.Ref, c.config.Ref)
 	if err != nil || team.Remote == "" {
 		c.Basis = Undecided
 		return err
 	}
 	c.Basis = FromTeamFile
-	if hasRemote(host, team.Remote) {
+	if hasRemote(settings, team.Remote) {
 		return nil
 	}
 	if !isOrdinary(team.Remote) {
 		return fault.New(fault.Failed, "choose the remote yourself: `git ctx init --remote URL`",
-			"%s names %q, which is no remote of this clone and no https, http, ssh, git or file address", layout.TeamFile, remote.WithoutCredentials(team.Remote))
+			"%s names %q, which is no remote of this clone and no https, http, ssh, git or file address", host.TeamFile, remote.WithoutCredentials(team.Remote))
 	}
-	c.NeedsYes = !slices.ContainsFunc(host, func(s git.Setting) bool {
+	c.NeedsYes = !slices.ContainsFunc(settings, func(s git.Setting) bool {
 		return strings.HasPrefix(s.Key, "remote.") && strings.HasSuffix(s.Key, ".url") && remote.WithoutCredentials(s.Value) == team.Remote
 	})
 	return nil
@@ -186,10 +190,10 @@ func isOrdinary(address string) bool {
 	return !strings.Contains(address, "::") && strings.ContainsAny(address, `:/\`)
 }
 
-func (c *Choice) tryOrigin(ctx context.Context, ws *layout.Workspace, caller layout.Caller) error {
+func (c *Choice) tryOrigin(ctx context.Context, l *library.Library) error {
 	config := c.config
 	config.Remote = "origin"
-	origin, tip, err := remote.Probe(ctx, ws, config, caller.Attendance)
+	origin, tip, err := remote.Probe(ctx, l.Home.Layout, config, l.Home.Caller.Attendance)
 	if errors.Is(err, remote.ErrSHA256) {
 		return nil
 	}
@@ -202,12 +206,12 @@ func (c *Choice) tryOrigin(ctx context.Context, ws *layout.Workspace, caller lay
 	return nil
 }
 
-func checkRef(ctx context.Context, ws *layout.Workspace, config layout.Config) error {
+func checkRef(ctx context.Context, l *library.Library, config layout.Config) error {
 	const fix = "give a full name, such as refs/ctx/main or refs/heads/contexo"
 	if !strings.HasPrefix(config.Ref, "refs/") || strings.HasPrefix(config.Ref, "refs/ctx/seen/") || strings.HasPrefix(config.Ref, "refs/tags/") {
 		return fault.New(fault.Usage, fix, "invalid ref %q", config.Ref)
 	}
-	if _, err := ws.Host.Run(ctx, "check-ref-format", config.Ref); err != nil {
+	if _, err := l.Host.Git.Run(ctx, "check-ref-format", config.Ref); err != nil {
 		return fault.New(fault.Usage, fix, "invalid ref %q", config.Ref)
 	}
 	branch, isBranch := strings.CutPrefix(config.Ref, "refs/heads/")
@@ -215,13 +219,13 @@ func checkRef(ctx context.Context, ws *layout.Workspace, config layout.Config) e
 		return nil
 	}
 	// Pages must never be committed on top of the code.
-	host, _ := ws.Settings(ctx)
-	for _, s := range host {
+	settings, _ := l.Host.Git.Settings(ctx)
+	for _, s := range settings {
 		name, isURL := strings.CutSuffix(strings.TrimPrefix(s.Key, "remote."), ".url")
 		if !isURL || name != config.Remote && remote.WithoutCredentials(s.Value) != remote.WithoutCredentials(config.Remote) {
 			continue
 		}
-		if _, err := ws.Host.Run(ctx, "merge-base", "HEAD", "refs/remotes/"+name+"/"+branch); err == nil {
+		if _, err := l.Host.Git.Run(ctx, "merge-base", "HEAD", "refs/remotes/"+name+"/"+branch); err == nil {
 			return fault.New(fault.Usage, fix, "%s of %s holds this repository's code", config.Ref, name)
 		}
 	}

@@ -9,25 +9,25 @@ import (
 	"path/filepath"
 	"strings"
 
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/source"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/source/remote"
-	"gitctx/plumbing/sys/background"
 	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/files"
 )
 
 const orForce = "; to delete the pages regardless, add --force"
 
 // CheckPurge refuses unless the server has everything that the page folders hold.
-func CheckPurge(ctx context.Context, ws *layout.Workspace, caller layout.Caller) error {
-	if !exists(ws.Dir) {
+func CheckPurge(ctx context.Context, l *library.Library) error {
+	if !files.Exists(l.Home.Dir) {
 		return nil
 	}
-	if _, ok := Configured(ctx, ws); !ok || !ws.HasStore() {
-		return fault.New(fault.Failed, "run `git ctx doctor`"+orForce, "cannot tell whether the pages in %s are on a server", ws.Dir)
+	if _, ok := Configured(ctx, l); !ok || !l.Home.HasStore() {
+		return fault.New(fault.Failed, "run `git ctx doctor`"+orForce, "cannot tell whether the pages in %s are on a server", l.Home.Dir)
 	}
-	p := source.New(ws, caller)
+	p := l.Home
 	if err := p.Revive(ctx); err != nil {
 		return err
 	}
@@ -50,7 +50,7 @@ func CheckPurge(ctx context.Context, ws *layout.Workspace, caller layout.Caller)
 	return checkServerHasHead(ctx, p, server)
 }
 
-func unsharedPaths(ctx context.Context, p *source.Project) ([]string, error) {
+func unsharedPaths(ctx context.Context, p *source.Source) ([]string, error) {
 	refs, err := teamsync.Unshared(ctx, p)
 	if err != nil {
 		return nil, err
@@ -80,7 +80,7 @@ func listed(paths []string) string {
 }
 
 // checkServerHasHead keeps us from deleting the last copy of a ref that was lost.
-func checkServerHasHead(ctx context.Context, p *source.Project, server *remote.Remote) error {
+func checkServerHasHead(ctx context.Context, p *source.Source, server *remote.Remote) error {
 	tip, err := server.Fetch(ctx)
 	if err != nil {
 		return fault.New(fault.Failed, "try again when the server answers"+orForce, "cannot tell whether the server still has the pages: %w", err)
@@ -106,25 +106,25 @@ type Detached struct {
 
 // Detach undoes [Init]. With purge it deletes the pages without asking: call
 // [CheckPurge] first.
-func Detach(ctx context.Context, ws *layout.Workspace, purge bool) (Detached, error) {
-	done := Detached{Purged: purge && exists(ws.Dir), Kept: !purge && exists(ws.Dir)}
+func Detach(ctx context.Context, l *library.Library, purge bool) (Detached, error) {
+	done := Detached{Purged: purge && files.Exists(l.Home.Dir), Kept: !purge && files.Exists(l.Home.Dir)}
 	var err error
-	if done.RevertedTeamFile, err = revertTeamFile(ctx, ws); err != nil || done.Kept {
+	if done.RevertedTeamFile, err = revertTeamFile(ctx, l); err != nil || done.Kept {
 		return done, err
 	}
 	if purge {
 		// With no HEAD it is no project, so no further job can start.
-		_ = os.Remove(filepath.Join(ws.GitDir(), "HEAD"))
-		background.Wait(ctx, ws)
+		_ = os.Remove(filepath.Join(l.Home.GitDir, "HEAD"))
+		l.Home.Jobs().Wait(ctx)
 		// The store, its lock, any that was set aside, and the embedded remote.
-		ours, _ := fs.Glob(os.DirFS(ws.Common), filepath.Base(ws.GitDir())+"*")
-		err := os.RemoveAll(ws.Dir)
+		ours, _ := fs.Glob(os.DirFS(l.Host.Common), filepath.Base(l.Home.GitDir)+"*")
+		err := os.RemoveAll(l.Home.Dir)
 		for _, name := range ours {
-			err = errors.Join(err, os.RemoveAll(filepath.Join(ws.Common, name)))
+			err = errors.Join(err, os.RemoveAll(filepath.Join(l.Host.Common, name)))
 		}
 		if err != nil {
 			return done, err
 		}
 	}
-	return done, unexclude(ws)
+	return done, unexclude(l)
 }

@@ -1,6 +1,3 @@
-// Package setup finds what keeps git-ctx from working, and gives a fix for
-// each fault. [Examine] changes nothing. The wiring of agents and git hooks is
-// package hooks' to judge.
 package setup
 
 import (
@@ -8,7 +5,8 @@ import (
 	"context"
 	"slices"
 
-	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/ops/library"
+	"gitctx/plumbing/source"
 	"gitctx/plumbing/sys/fault"
 	"gitctx/plumbing/text/invisible"
 )
@@ -38,23 +36,23 @@ func Failed(name string, err error) Check {
 	return Check{Name: name, Verdict: Problem, Detail: invisible.Remove(err.Error()), Fix: fault.FixOf(err)}
 }
 
-// Examine checks the machine, and the project around dir. The workspace is nil
+// Examine checks the machine, and the project around dir. The library is nil
 // when there is no project to look further into.
-func Examine(ctx context.Context, dir string, caller layout.Caller) ([]Check, *layout.Workspace) {
+func Examine(ctx context.Context, dir string, caller source.Caller) ([]Check, *library.Library) {
 	git := checkGit(ctx)
 	checks := []Check{git, checkPath()}
 	if git.Verdict == Problem {
 		return checks, nil
 	}
-	ws, err := layout.Locate(dir)
+	l, err := library.Locate(dir, caller)
 	if err != nil {
 		return append(checks, Failed("project", err)), nil
 	}
-	config, configured := Configured(ctx, ws)
+	config, configured := Configured(ctx, l)
 	if !configured {
-		_, err := layout.Find(dir)
-		return append(checks, Failed("project", cmp.Or(err, layout.ErrNotInitialized))), nil
+		_, err := library.Open(dir, caller)
+		return append(checks, Failed("project", cmp.Or(err, library.ErrNotInitialized))), nil
 	}
-	checks = append(checks, checkIdentity(ctx, ws), checkStore(ctx, ws, caller), checkRemote(ctx, ws, config, caller))
-	return slices.Concat(checks, checkAccess(ctx, ws), checkHost(ctx, ws)), ws
+	checks = append(checks, checkIdentity(ctx, l), checkStore(ctx, l), checkRemote(ctx, l, config, caller))
+	return slices.Concat(checks, checkAccess(ctx, l), checkHost(ctx, l)), l
 }

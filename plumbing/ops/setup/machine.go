@@ -9,17 +9,18 @@ import (
 	"slices"
 	"strings"
 
-	"gitctx/plumbing/source/layout"
+	"gitctx/plumbing/host"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/sys/git"
 )
 
 func checkGit(ctx context.Context) Check {
-	const fix = "install git " + layout.MinimumGit + " or later, and put it first on PATH"
+	const fix = "install git " + host.MinimumGit + " or later, and put it first on PATH"
 	version, err := git.In(".").Line(ctx, "version")
 	switch {
 	case err != nil:
 		return Check{"git", Problem, err.Error(), fix}
-	case slices.Compare(release(strings.TrimPrefix(version, "git version ")), release(layout.MinimumGit)) < 0:
+	case slices.Compare(release(strings.TrimPrefix(version, "git version ")), release(host.MinimumGit)) < 0:
 		return Check{"git", Problem, version + " is too old", fix}
 	}
 	return passed("git", version)
@@ -56,8 +57,8 @@ func checkPath() Check {
 	return passed("PATH", strings.Join(found, ", "))
 }
 
-func checkIdentity(ctx context.Context, ws *layout.Workspace) Check {
-	user, err := ws.User(ctx)
+func checkIdentity(ctx context.Context, l *library.Library) Check {
+	user, err := l.Host.Git.User(ctx)
 	switch {
 	case err != nil:
 		return Failed("identity", err)

@@ -7,14 +7,13 @@ import (
 	"os"
 	"path/filepath"
 
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/source/remote"
 	"gitctx/plumbing/source/store"
-	"gitctx/plumbing/sys/background"
 	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/files"
 )
 
 // Rebuilt is a store that was made again from the server.
@@ -25,26 +24,26 @@ type Rebuilt struct {
 }
 
 // Rebuild replaces the store's repository, and changes no page file.
-func Rebuild(ctx context.Context, ws *layout.Workspace, caller layout.Caller) (*Rebuilt, error) {
-	config, ok := Configured(ctx, ws)
+func Rebuild(ctx context.Context, l *library.Library) (*Rebuilt, error) {
+	config, ok := Configured(ctx, l)
 	if !ok {
-		return nil, fault.New(fault.Failed, "run `git ctx init`", "%w", layout.ErrNotInitialized)
+		return nil, fault.New(fault.Failed, "run `git ctx init`", "%w", library.ErrNotInitialized)
 	}
-	if _, _, err := remote.Probe(ctx, ws, config, caller.Attendance); err != nil {
+	if _, _, err := remote.Probe(ctx, l.Home.Layout, config, l.Home.Caller.Attendance); err != nil {
 		return nil, err
 	}
-	background.Wait(ctx, ws)
-	state, rebuilt := readEarlierState(ws, true), &Rebuilt{}
-	if exists(ws.GitDir()) {
+	l.Home.Jobs().Wait(ctx)
+	state, rebuilt := readEarlierState(l, true), &Rebuilt{}
+	if files.Exists(l.Home.GitDir) {
 		var err error
-		if rebuilt.SetAside, err = setAside(ws); err != nil {
+		if rebuilt.SetAside, err = setAside(l); err != nil {
 			return nil, err
 		}
 	}
-	if err := store.Create(ctx, ws); err != nil {
+	if err := store.Create(ctx, l.Home.Layout); err != nil {
 		return nil, err
 	}
-	p := source.New(ws, caller)
+	p := l.Home
 	if rebuilt.SetAside != "" {
 		p.Store.SalvageUndo(ctx, rebuilt.SetAside)
 	}
@@ -67,14 +66,14 @@ func Rebuild(ctx context.Context, ws *layout.Workspace, caller layout.Caller) (*
 }
 
 // setAside keeps in place the buffers, and all else that is no part of the repository.
-func setAside(ws *layout.Workspace) (aside string, err error) {
-	if err := errors.Join(os.RemoveAll(ws.CachePath("")), os.RemoveAll(ws.LocalPath("journal"))); err != nil {
+func setAside(l *library.Library) (aside string, err error) {
+	if err := errors.Join(os.RemoveAll(l.Home.CachePath("")), os.RemoveAll(l.Home.LocalPath("journal"))); err != nil {
 		return "", err
 	}
-	local := ws.LocalPath("")
-	hadLocal := exists(local)
-	if aside, err = ws.SetStoreAside("damaged"); err != nil || !hadLocal {
+	local := l.Home.LocalPath("")
+	hadLocal := files.Exists(local)
+	if aside, err = l.Home.SetStoreAside("damaged"); err != nil || !hadLocal {
 		return aside, err
 	}
-	return aside, cmp.Or(os.Mkdir(ws.GitDir(), 0o755), os.Rename(filepath.Join(aside, filepath.Base(local)), local))
+	return aside, cmp.Or(os.Mkdir(l.Home.GitDir, 0o755), os.Rename(filepath.Join(aside, filepath.Base(local)), local))
 }

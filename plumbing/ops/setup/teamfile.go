@@ -13,6 +13,8 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"gitctx/plumbing/host"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/sys/files"
 )
@@ -24,37 +26,37 @@ type teamFileEdit struct {
 	After  []byte `json:"after"`
 }
 
-func teamFilePath(ws *layout.Workspace) string { return filepath.Join(ws.Root, layout.TeamFile) }
+func teamFilePath(l *library.Library) string { return filepath.Join(l.Host.Root, host.TeamFile) }
 
-func teamFileEditPath(ws *layout.Workspace) string { return ws.LocalPath("team-file.json") }
+func teamFileEditPath(l *library.Library) string { return l.Home.LocalPath("team-file.json") }
 
 // shareChoice puts the remote and the ref in .contexo.toml, and keeps its other lines.
-func shareChoice(ctx context.Context, ws *layout.Workspace, choice *Choice) (changed bool, err error) {
-	team, err := ws.Team()
+func shareChoice(ctx context.Context, l *library.Library, choice *Choice) (changed bool, err error) {
+	team, err := teamOf(l)
 	if err != nil {
 		return false, err
 	}
-	host, err := ws.Settings(ctx)
+	settings, err := l.Host.Git.Settings(ctx)
 	if err != nil {
 		return false, err
 	}
 	// Every clone has an origin; other names are this clone's own.
 	address := choice.Server.Address
-	if choice.config.Remote == "origin" && hasRemote(host, "origin") && choice.PassedOver == "" {
+	if choice.config.Remote == "origin" && hasRemote(settings, "origin") && choice.PassedOver == "" {
 		address = "origin"
 	}
-	if sameRemote(host, team.Remote, address) && cmp.Or(team.Ref, layout.DefaultRef) == choice.config.Ref {
+	if sameRemote(settings, team.Remote, address) && cmp.Or(team.Ref, layout.DefaultRef) == choice.config.Ref {
 		return false, nil
 	}
-	current, err := os.ReadFile(teamFilePath(ws))
+	current, err := os.ReadFile(teamFilePath(l))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return false, err
 	}
-	edit, pending := pendingTeamFileEdit(ctx, ws)
+	edit, pending := pendingTeamFileEdit(ctx, l)
 	if !pending {
 		edit.Before = current
 	}
-	if edit.After, err = toml.Marshal(layout.Team{Remote: address, Ref: choice.config.Ref}); err != nil {
+	if edit.After, err = toml.Marshal(host.Team{Remote: address, Ref: choice.config.Ref}); err != nil {
 		return false, err
 	}
 	for line := range strings.Lines(strings.TrimPrefix(string(current), "\uFEFF")) {
@@ -65,32 +67,41 @@ func shareChoice(ctx context.Context, ws *layout.Workspace, choice *Choice) (cha
 	}
 	record, err := json.Marshal(edit)
 	if err == nil {
-		err = files.Write(teamFileEditPath(ws), record, 0o644)
+		err = files.Write(teamFileEditPath(l), record, 0o644)
 	}
 	if err != nil {
 		return false, err
 	}
-	return true, files.Write(teamFilePath(ws), edit.After, 0o644)
+	return true, files.Write(teamFilePath(l), edit.After, 0o644)
 }
 
 // pendingTeamFileEdit gives our edit if nobody has changed, staged or committed it since.
-func pendingTeamFileEdit(ctx context.Context, ws *layout.Workspace) (edit teamFileEdit, pending bool) {
-	record, _ := os.ReadFile(teamFileEditPath(ws))
-	current, err := os.ReadFile(teamFilePath(ws))
+func pendingTeamFileEdit(ctx context.Context, l *library.Library) (edit teamFileEdit, pending bool) {
+	record, _ := os.ReadFile(teamFileEditPath(l))
+	current, err := os.ReadFile(teamFilePath(l))
 	if err != nil || json.Unmarshal(record, &edit) != nil || !bytes.Equal(current, edit.After) {
 		return edit, false
 	}
-	staged, _ := ws.Host.Run(ctx, "cat-file", "blob", ":"+layout.TeamFile)
+	staged, _ := l.Host.Git.Run(ctx, "cat-file", "blob", ":"+host.TeamFile)
 	return edit, !bytes.Equal(staged, current)
 }
 
-func revertTeamFile(ctx context.Context, ws *layout.Workspace) (reverted bool, err error) {
-	edit, pending := pendingTeamFileEdit(ctx, ws)
+func revertTeamFile(ctx context.Context, l *library.Library) (reverted bool, err error) {
+	edit, pending := pendingTeamFileEdit(ctx, l)
 	switch {
 	case !pending:
 		return false, nil
 	case edit.Before == nil:
-		return true, os.Remove(teamFilePath(ws))
+		return true, os.Remove(teamFilePath(l))
 	}
-	return true, files.Write(teamFilePath(ws), edit.Before, 0o644)
+	return true, files.Write(teamFilePath(l), edit.Before, 0o644)
+}
+
+// teamOf lets a repository be set up by a release that lacks one of its keys.
+func teamOf(l *library.Library) (host.Team, error) {
+	team, err := l.Host.Team()
+	if errors.Is(err, host.ErrUnknownKey) {
+		err = nil
+	}
+	return team, err
 }

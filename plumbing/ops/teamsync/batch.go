@@ -9,6 +9,7 @@ import (
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/page/diff"
+	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/remote"
 )
 
@@ -59,24 +60,16 @@ type Item struct {
 }
 
 // Page is the version that is sent; nil for a deletion.
-func (i *Item) Page() *page.Page { return parsedOrNil(i.Ref, i.data) }
+func (i *Item) Page() *page.Page { return source.ParsedOrNil(i.Ref, i.data) }
 
 // Diff compares the page with the server's version.
 func (i *Item) Diff() diff.Diff {
-	return diff.Compare(parsedOrNil(i.Ref, i.baseData), i.Page())
+	return diff.Compare(source.ParsedOrNil(i.Ref, i.baseData), i.Page())
 }
 
 // ServedDiff is [Item.Diff] for a model, from which HTML comments are withheld.
 func (i *Item) ServedDiff() diff.Diff {
-	return diff.Compare(withoutComments(parsedOrNil(i.Ref, i.baseData)), withoutComments(i.Page()))
-}
-
-func parsedOrNil(ref page.Ref, data []byte) *page.Page {
-	if data == nil {
-		return nil
-	}
-	parsed, _ := page.Parse(ref, data)
-	return parsed
+	return diff.Compare(source.WithoutComments(source.ParsedOrNil(i.Ref, i.baseData)), source.WithoutComments(i.Page()))
 }
 
 // Batch is a push that has been prepared but not sent.

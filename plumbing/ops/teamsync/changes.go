@@ -17,7 +17,7 @@ type localChanges struct {
 
 // findLocalChanges reads only the files whose bytes differ from their base.
 // With noBases, every file counts as new.
-func findLocalChanges(p *source.Project, view *store.View, noBases bool) (*localChanges, error) {
+func findLocalChanges(p *source.Source, view *store.View, noBases bool) (*localChanges, error) {
 	var bases []store.Version
 	var err error
 	if !noBases {
@@ -61,7 +61,7 @@ func isEdited(view *store.View, ref page.Ref, base plumbing.Hash) (bool, error) 
 }
 
 // Unpushed lists the pages that wait for a push. It works offline.
-func Unpushed(p *source.Project) ([]page.Ref, error) {
+func Unpushed(p *source.Source) ([]page.Ref, error) {
 	view, err := p.Store.View()
 	if err != nil {
 		return nil, err
@@ -84,14 +84,4 @@ func refsOf(lists ...[]store.Change) []page.Ref {
 		}
 	}
 	return refs
-}
-
-// straysOf names the notes that will never be shared.
-func straysOf(p *source.Project) ([]Problem, error) {
-	strays, err := p.Files.Strays()
-	problems := make([]Problem, len(strays))
-	for i, stray := range strays {
-		problems[i] = Problem{Path: stray.Path, Cause: stray.Cause}
-	}
-	return problems, err
 }

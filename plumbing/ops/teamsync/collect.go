@@ -10,7 +10,7 @@ import (
 )
 
 // collect sorts the changed pages into those that go and those that are left out.
-func (b *Batch) collect(ctx context.Context, p *source.Project, view *store.View) error {
+func (b *Batch) collect(ctx context.Context, p *source.Source, view *store.View) error {
 	changes, err := findLocalChanges(p, view, view.Stranded && !b.request.WithHistory)
 	if err != nil {
 		return err
@@ -20,14 +20,14 @@ func (b *Batch) collect(ctx context.Context, p *source.Project, view *store.View
 		return err
 	}
 	b.Missing = changes.missing
-	if b.Problems, err = straysOf(p); err != nil {
+	if b.Problems, err = p.Files.Strays(); err != nil {
 		return err
 	}
 	f, err := newFreezer(ctx, p, view, refsOf(changes.created))
 	if err != nil {
 		return err
 	}
-	renames := renamesOf(view)
+	renames := view.Renames()
 	candidates := slices.Concat(changes.created, changes.edited, changes.removed)
 	frozen, problems, err := f.freezeAll(slices.DeleteFunc(candidates, func(c store.Change) bool {
 		return !filter.mayChoose(c.Ref) && renames[c.Ref] == page.Ref{}
@@ -50,7 +50,7 @@ func (b *Batch) collect(ctx context.Context, p *source.Project, view *store.View
 		switch {
 		case !chosen[item.Ref] && !otherChosen:
 		case item.local:
-			b.Local = append(b.Local, LocalPage{item.Ref, IsShared(view, item.Ref)})
+			b.Local = append(b.Local, LocalPage{item.Ref, view.IsShared(item.Ref)})
 		case local[other]:
 			// The team keeps the old name while the new one stays here.
 		case view.Proposed[item.Ref].Branch != "" || view.Proposed[other].Branch != "":
@@ -66,7 +66,7 @@ func (b *Batch) collect(ctx context.Context, p *source.Project, view *store.View
 		}
 	}
 	// A page in conflict is named even when it could not be frozen.
-	for _, ref := range inConflict(view) {
+	for _, ref := range view.InConflict() {
 		if _, wasFrozen := chosen[ref]; !wasFrozen && filter.mayChoose(ref) {
 			b.Conflicts = append(b.Conflicts, ref)
 		}
@@ -86,7 +86,7 @@ func (b *Batch) collect(ctx context.Context, p *source.Project, view *store.View
 }
 
 // nameUnchosen lists the work that a person's push would have sent as well.
-func (b *Batch) nameUnchosen(p *source.Project, view *store.View, changes *localChanges, chosen func(page.Ref) bool) {
+func (b *Batch) nameUnchosen(p *source.Source, view *store.View, changes *localChanges, chosen func(page.Ref) bool) {
 	changes.dropProposed(view)
 	for _, list := range []*[]store.Change{&changes.created, &changes.edited, &changes.removed} {
 		*list = slices.DeleteFunc(*list, func(c store.Change) bool { return chosen(c.Ref) })

@@ -14,7 +14,6 @@ import (
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/source/pagefiles"
 	"gitctx/plumbing/source/store"
 	"gitctx/plumbing/sys/fault"
@@ -32,7 +31,7 @@ const (
 )
 
 // commit stores the batch on top of its head, and returns the last commit.
-func (b *Batch) commit(ctx context.Context, p *source.Project) (plumbing.Hash, error) {
+func (b *Batch) commit(ctx context.Context, p *source.Source) (plumbing.Hash, error) {
 	var contents [][]byte
 	for _, item := range b.Items {
 		if item.data != nil {
@@ -49,7 +48,7 @@ func (b *Batch) commit(ctx context.Context, p *source.Project) (plumbing.Hash, e
 		return plumbing.ZeroHash, err
 	}
 	parent, groups := b.head, b.groups()
-	trailers := "\n\n" + clientTrailer + layout.Client(ctx)
+	trailers := "\n\n" + clientTrailer + git.Client(ctx)
 	if b.Restarts && !b.request.WithHistory {
 		parent, groups = plumbing.ZeroHash, [][]Item{b.Items}
 		trailers += "\n" + recreatesTrailer + b.head.String()
@@ -102,8 +101,8 @@ func (b *Batch) message() string {
 	return cmp.Or(strings.TrimSpace(page.CleanText(b.request.Message)), fmt.Sprintf("%s push (%d pages)", who, len(b.Items)))
 }
 
-func writeCommit(ctx context.Context, p *source.Project, objects *store.Objects, tree, parent plumbing.Hash, message string) (plumbing.Hash, error) {
-	settings, err := p.Settings(ctx)
+func writeCommit(ctx context.Context, p *source.Source, objects *store.Objects, tree, parent plumbing.Hash, message string) (plumbing.Hash, error) {
+	settings, err := p.Git.Settings(ctx)
 	if err != nil {
 		return plumbing.ZeroHash, err
 	}
@@ -114,7 +113,7 @@ func writeCommit(ctx context.Context, p *source.Project, objects *store.Objects,
 	if sign := settings.Enabled("commit.gpgsign"); sign || os.Getenv("GIT_AUTHOR_DATE")+os.Getenv("GIT_COMMITTER_DATE") != "" {
 		return commitWithGit(ctx, p, tree, parent, message, sign)
 	}
-	user, err := p.User(ctx)
+	user, err := p.Git.User(ctx)
 	if err != nil {
 		return plumbing.ZeroHash, err
 	}
@@ -122,7 +121,7 @@ func writeCommit(ctx context.Context, p *source.Project, objects *store.Objects,
 	return objects.WriteCommit(tree, parent, author, author, message)
 }
 
-func commitWithGit(ctx context.Context, p *source.Project, tree, parent plumbing.Hash, message string, sign bool) (plumbing.Hash, error) {
+func commitWithGit(ctx context.Context, p *source.Source, tree, parent plumbing.Hash, message string, sign bool) (plumbing.Hash, error) {
 	runner, err := p.StoreGitAsUser(ctx)
 	if err != nil {
 		return plumbing.ZeroHash, err

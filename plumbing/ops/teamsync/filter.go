@@ -17,11 +17,10 @@ type filter struct {
 	view *store.View
 }
 
-func newFilter(p *source.Project, view *store.View, request PushRequest) (filter, error) {
+func newFilter(p *source.Source, view *store.View, request PushRequest) (filter, error) {
 	for _, slug := range request.Slugs {
-		_, err := source.Choose(slug, string(request.Type), func(ref page.Ref) bool { return Known(p, view, ref) })
 		// One slug under two types is no mistake here: both are meant.
-		if _, invalid := page.ParseSlug(slug); err != nil && invalid != nil || errors.Is(err, source.ErrNoPage) {
+		if _, err := p.FindKnown(slug, request.Type); err != nil && !errors.Is(err, source.ErrAmbiguous) {
 			return filter{}, err
 		}
 	}
@@ -33,7 +32,7 @@ func (r PushRequest) Selects() bool {
 	return len(r.Slugs) > 0 || len(page.NormalizeTags([]string{r.Tag})) > 0
 }
 
-func (f filter) names(ref page.Ref) bool { return source.Names(f.Slugs, ref) }
+func (f filter) names(ref page.Ref) bool { return ref.In(f.Slugs) }
 
 // mayChoose is all that can be said without parsing the page.
 func (f filter) mayChoose(ref page.Ref) bool {
@@ -52,6 +51,6 @@ func (f filter) chooses(item *Item) bool {
 	if may := f.mayChoose(item.Ref); !may || len(f.tags) == 0 || slices.Contains(f.Also, item.Ref) {
 		return may
 	}
-	version := cmp.Or(item.Page(), parsedOrNil(item.Ref, item.baseData))
+	version := cmp.Or(item.Page(), source.ParsedOrNil(item.Ref, item.baseData))
 	return version != nil && slices.ContainsFunc(f.tags, func(tag string) bool { return slices.Contains(version.Tags, tag) })
 }

@@ -31,7 +31,7 @@ const (
 var errStaleTip = errors.New("the server kept changing while we read it")
 
 // follow fetches the server's tip and applies it.
-func follow(ctx context.Context, p *source.Project, server *remote.Remote, how mode) (*Pulled, error) {
+func follow(ctx context.Context, p *source.Source, server *remote.Remote, how mode) (*Pulled, error) {
 	for range 10 {
 		seen, err := observe(ctx, p, server)
 		if err == nil {
@@ -54,7 +54,7 @@ type sighting struct {
 	closed []store.Proposed
 }
 
-func observe(ctx context.Context, p *source.Project, server *remote.Remote) (sighting, error) {
+func observe(ctx context.Context, p *source.Source, server *remote.Remote) (sighting, error) {
 	view, err := p.Store.View()
 	if err != nil {
 		return sighting{}, err
@@ -77,7 +77,7 @@ func observe(ctx context.Context, p *source.Project, server *remote.Remote) (sig
 	return seen, err
 }
 
-func apply(ctx context.Context, p *source.Project, server remote.Info, seen sighting, how mode) (*Pulled, error) {
+func apply(ctx context.Context, p *source.Source, server remote.Info, seen sighting, how mode) (*Pulled, error) {
 	if how >= pushing {
 		if err := p.MergeLateSaves(ctx); err != nil {
 			return nil, err
@@ -103,7 +103,7 @@ func apply(ctx context.Context, p *source.Project, server remote.Info, seen sigh
 		}
 		head = tx.Head
 		pulled.Problems = append(pulled.Problems, strayProblems(strays)...)
-		pulled.Conflicts = inConflict(tx.View)
+		pulled.Conflicts = tx.InConflict()
 		return nil
 	})
 	if err != nil {
@@ -118,7 +118,7 @@ func apply(ctx context.Context, p *source.Project, server remote.Info, seen sigh
 }
 
 // moveHead brings the ledger's head to the tip, unless there is none to follow.
-func moveHead(ctx context.Context, p *source.Project, tx *store.Tx, source string, seen sighting, how mode, pulled *Pulled) (strays []pagefiles.Stray, proceed bool, err error) {
+func moveHead(ctx context.Context, p *source.Source, tx *store.Tx, source string, seen sighting, how mode, pulled *Pulled) (strays []pagefiles.Stray, proceed bool, err error) {
 	tip := seen.tip
 	forward, err := tx.Contains(tip, tx.Head)
 	if err != nil {
@@ -168,10 +168,6 @@ func moveHead(ctx context.Context, p *source.Project, tx *store.Tx, source strin
 	return strays, true, err
 }
 
-func inConflict(view *store.View) []page.Ref {
-	return slices.DeleteFunc(view.Refs(), func(ref page.Ref) bool { return !view.Entries[ref].Conflict })
-}
-
 func strayProblems(strays []pagefiles.Stray) []Problem {
 	problems := make([]Problem, len(strays))
 	for i, stray := range strays {
@@ -200,7 +196,7 @@ func (p *Pulled) noteFailures(failures []store.Failure) {
 }
 
 // noteUnreadable names the pages that came in but do not parse.
-func (p *Pulled) noteUnreadable(ctx context.Context, from *source.Project) error {
+func (p *Pulled) noteUnreadable(ctx context.Context, from *source.Source) error {
 	if len(p.Added)+len(p.Updated) == 0 || p.Warning != "" {
 		return nil
 	}

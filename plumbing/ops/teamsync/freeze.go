@@ -16,27 +16,23 @@ import (
 	"gitctx/plumbing/source/store"
 )
 
-// HumanAgent is the agent of a page that no agent wrote.
-const HumanAgent = "human"
-
 // freezer turns changed files into the clean forms that a push sends.
 type freezer struct {
-	p        *source.Project
+	p        *source.Source
 	view     *store.View
 	files    *pagefiles.Snapshot
-	names    source.CaseNames
-	defaults page.Page
+	names    source.Spellings
+	defaults *page.Page
 }
 
-func newFreezer(ctx context.Context, p *source.Project, view *store.View, created []page.Ref) (*freezer, error) {
-	user, err := p.User(ctx)
+func newFreezer(ctx context.Context, p *source.Source, view *store.View, created []page.Ref) (*freezer, error) {
+	defaults, err := p.Defaults(ctx)
 	if err != nil {
 		return nil, err
 	}
-	now := time.Now().UTC()
-	f := &freezer{p: p, view: view, defaults: page.Page{Author: user.DisplayName(), Agent: HumanAgent, Created: now, Updated: now}}
+	f := &freezer{p: p, view: view, defaults: defaults}
 	if f.files, err = p.Files.Scan(); err == nil && len(created) > 0 {
-		f.names, err = NamesLike(p, view, created...)
+		f.names, err = p.Spellings(view, created...)
 	}
 	return f, err
 }
@@ -48,7 +44,7 @@ func (f *freezer) freezeAll(changes []store.Change) ([]Item, []Problem, error) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, change := range changes {
-		baseData, err := readable(f.view.Blob(change.Old))
+		baseData, err := source.Readable(f.view.Blob(change.Old))
 		if err != nil {
 			return nil, nil, errors.Join(err, group.Wait())
 		}
@@ -91,7 +87,7 @@ func (f *freezer) freeze(item *Item) error {
 		item.Action, item.data = Edit, data
 		return nil
 	}
-	base := parsedOrNil(item.Ref, item.baseData)
+	base := source.ParsedOrNil(item.Ref, item.baseData)
 	if merge.HasMarkers(clean.Body) && (base == nil || !merge.HasMarkers(base.Body)) {
 		return errors.New("it has conflict markers: remove them, or put them in a code fence")
 	}
@@ -105,7 +101,7 @@ func (f *freezer) freeze(item *Item) error {
 		clean.Updated = f.defaults.Updated
 	}
 	clean.Fill(base)
-	clean.Fill(&f.defaults)
+	clean.Fill(f.defaults)
 	item.file, item.data = blob, clean.Bytes()
 	if len(item.data) > page.MaxSize {
 		return pagefiles.ErrTooLarge

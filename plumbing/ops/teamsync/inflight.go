@@ -15,9 +15,9 @@ import (
 // server. Whichever process next sees that commit on the server knows that it is
 // ours, so a push that was killed never conflicts with its own work.
 
-func markerDir(p *source.Project) string { return p.LocalPath("pushing") }
+func markerDir(p *source.Source) string { return p.LocalPath("pushing") }
 
-func markPush(p *source.Project, head, commit plumbing.Hash) error {
+func markPush(p *source.Source, head, commit plumbing.Hash) error {
 	if err := os.MkdirAll(markerDir(p), 0o755); err != nil {
 		return err
 	}
@@ -25,7 +25,7 @@ func markPush(p *source.Project, head, commit plumbing.Hash) error {
 }
 
 // creditOwnPushes makes what we sent the base of each page, if tip includes it.
-func creditOwnPushes(p *source.Project, tx *store.Tx, tip plumbing.Hash) error {
+func creditOwnPushes(p *source.Source, tx *store.Tx, tip plumbing.Hash) error {
 	if tip == tx.Head {
 		return nil
 	}
@@ -66,7 +66,7 @@ func credit(tx *store.Tx, commit plumbing.Hash) error {
 
 // forgetSettledPushes drops the markers that start from an earlier head: each
 // has been credited, or can no longer land. The caller holds the lock.
-func forgetSettledPushes(p *source.Project, head plumbing.Hash) {
+func forgetSettledPushes(p *source.Source, head plumbing.Hash) {
 	markers, _ := os.ReadDir(markerDir(p))
 	for _, marker := range markers {
 		if !strings.HasPrefix(marker.Name(), head.String()) {

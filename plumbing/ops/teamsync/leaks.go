@@ -19,7 +19,7 @@ import (
 )
 
 // checkSecrets scans everything that the batch would put on the server.
-func (b *Batch) checkSecrets(ctx context.Context, p *source.Project, view *store.View) error {
+func (b *Batch) checkSecrets(ctx context.Context, p *source.Source, view *store.View) error {
 	if b.Empty() {
 		return nil
 	}
@@ -63,7 +63,7 @@ func (b *Batch) checkSecrets(ctx context.Context, p *source.Project, view *store
 	}))
 }
 
-func (i *Item) leaks(p *source.Project, known []byte) ([]source.Leak, error) {
+func (i *Item) leaks(p *source.Source, known []byte) ([]source.Leak, error) {
 	leaks, err := source.Leaks(i.Path(), string(i.data), func() ([]byte, error) { return known, nil })
 	if len(leaks) == 0 {
 		return nil, err
@@ -82,7 +82,7 @@ func (i *Item) leaks(p *source.Project, known []byte) ([]source.Leak, error) {
 
 // pastLeaks scans what a restart sends besides the items: the head's other
 // files or, with history, every old version and message.
-func (b *Batch) pastLeaks(ctx context.Context, p *source.Project, view *store.View) ([]source.Leak, error) {
+func (b *Batch) pastLeaks(ctx context.Context, p *source.Source, view *store.View) ([]source.Leak, error) {
 	start := b.head
 	if !b.request.WithHistory {
 		var err error

@@ -16,7 +16,7 @@ import (
 // leaveHistory prepares for a tip that does not descend from our head. Either
 // someone rewrote the history on purpose, and we follow, removals included; or
 // the tip merely lacks some of our past, and what it lacks becomes unpushed.
-func leaveHistory(ctx context.Context, p *source.Project, tx *store.Tx, tip plumbing.Hash, otherServer bool) (rewritten bool, err error) {
+func leaveHistory(ctx context.Context, p *source.Source, tx *store.Tx, tip plumbing.Hash, otherServer bool) (rewritten bool, err error) {
 	tx.Epoch++
 	ours, oursErr := firstMessage(tx.View, tx.Head)
 	theirs, err := firstMessage(tx.View, tip)

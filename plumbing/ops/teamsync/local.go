@@ -15,31 +15,25 @@ type LocalPage struct {
 	Shared bool `json:"shared"`
 }
 
-// IsShared reports whether the server has the page, perhaps under its name before a rename.
-func IsShared(view *store.View, ref page.Ref) bool {
-	blob, _ := view.HeadPages.Blob(ref)
-	return !view.Stranded && (!blob.IsZero() || renamesOf(view)[ref] != page.Ref{})
-}
-
 // isLocal is false for a file that cannot be read, which is reported as that.
-func isLocal(p *source.Project, ref page.Ref) bool {
+func isLocal(p *source.Source, ref page.Ref) bool {
 	parsed, _ := p.Files.Page(ref)
 	return parsed.IsLocal()
 }
 
 // takeLocal takes the marked pages out of the changes, with their names before a rename.
-func (c *localChanges) takeLocal(p *source.Project, view *store.View) []LocalPage {
+func (c *localChanges) takeLocal(p *source.Source, view *store.View) []LocalPage {
 	local := []LocalPage{}
 	for _, list := range []*[]store.Change{&c.created, &c.edited} {
 		*list = slices.DeleteFunc(*list, func(change store.Change) bool {
 			marked := isLocal(p, change.Ref)
 			if marked {
-				local = append(local, LocalPage{change.Ref, IsShared(view, change.Ref)})
+				local = append(local, LocalPage{change.Ref, view.IsShared(change.Ref)})
 			}
 			return marked
 		})
 	}
-	renames := renamesOf(view)
+	renames := view.Renames()
 	c.removed = slices.DeleteFunc(c.removed, func(change store.Change) bool {
 		to, renamed := renames[change.Ref]
 		return renamed && isLocal(p, to)

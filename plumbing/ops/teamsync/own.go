@@ -33,7 +33,7 @@ type ownVersion struct {
 
 // Add records pages that the connection has just changed. One that cannot be
 // read is not recorded, so a push names it as left out.
-func (o *Own) Add(p *source.Project, refs ...page.Ref) {
+func (o *Own) Add(p *source.Source, refs ...page.Ref) {
 	view, err := p.Store.View()
 	if err != nil {
 		return
@@ -125,13 +125,13 @@ func (o *Own) holds(view *store.View, ref page.Ref) bool {
 		return false
 	}
 	if entry, err := view.Entry(ref); err == nil && entry.Base != v.Base {
-		wrote, _ = mergeCleanly(view, ref, v.Base, wrote, entry.Base)
+		wrote, _ = source.MergeCleanly(view, ref, v.Base, wrote, entry.Base)
 	}
 	return wrote != nil && page.Same(ref, file.Data, wrote)
 }
 
 // Others lists the pages that hold unpushed work which is not the connection's.
-func (o *Own) Others(p *source.Project) (map[page.Ref]bool, error) {
+func (o *Own) Others(p *source.Source) (map[page.Ref]bool, error) {
 	view, err := p.Store.View()
 	if err != nil {
 		return nil, err

@@ -20,9 +20,12 @@ const maxMessage = 64 << 10
 
 // Prepare pulls, then freezes the changed pages as a batch that has passed the
 // secret gate. Nothing is sent.
-func Prepare(ctx context.Context, p *source.Project, request PushRequest) (*Batch, error) {
+func Prepare(ctx context.Context, p *source.Source, request PushRequest) (*Batch, error) {
 	if len(request.Message) > maxMessage {
 		return nil, fault.New(fault.Usage, "shorten it, and put the rest in a page", "the message is over the limit of %d KiB; nothing was sent", maxMessage>>10)
+	}
+	if p.ReadOnly {
+		return nil, store.ErrReadOnly
 	}
 	go warmUp(p)
 	server, err := p.Server(ctx)
@@ -34,20 +37,16 @@ func Prepare(ctx context.Context, p *source.Project, request PushRequest) (*Batc
 		return nil, err
 	}
 	if request.DryRun {
-		if b.Proposing, err = MustPropose(ctx, p.Workspace, server.Info, request.Propose); err != nil {
+		if b.Proposing, err = MustPropose(ctx, p, server.Info, request.Propose); err != nil {
 			return nil, err
 		}
 		return b, b.rehearse(ctx, p)
 	}
 	// The team's rule is looked up while the server answers.
 	var ruling errgroup.Group
-	ruling.Go(func() error {
-		rule, err := findReviewRule(ctx, p.Workspace)
-		if err != nil {
-			return err
-		}
-		b.Proposing, err = proposes(server.Info, request.Propose, rule != nil)
-		return cmp.Or(rule.remember(p.Workspace), err)
+	ruling.Go(func() (err error) {
+		b.Proposing, err = MustPropose(ctx, p, server.Info, request.Propose)
+		return err
 	})
 	b.Pulled, err = follow(ctx, p, server, pushing)
 	if err = cmp.Or(ruling.Wait(), err); err != nil {
@@ -60,7 +59,7 @@ func Prepare(ctx context.Context, p *source.Project, request PushRequest) (*Batc
 }
 
 // rehearse is the rest of [Prepare] for a dry run, which only fetches.
-func (b *Batch) rehearse(ctx context.Context, p *source.Project) error {
+func (b *Batch) rehearse(ctx context.Context, p *source.Source) error {
 	tip, err := b.server.Fetch(ctx)
 	if err != nil {
 		// A preview is still of use offline.
@@ -88,7 +87,7 @@ func (b *Batch) rehearse(ctx context.Context, p *source.Project) error {
 
 // Freeze takes the batch from the files as they are now, and adds the given
 // pages if they changed. It does not use the network.
-func (b *Batch) Freeze(ctx context.Context, p *source.Project, also []page.Ref) error {
+func (b *Batch) Freeze(ctx context.Context, p *source.Source, also []page.Ref) error {
 	view, err := p.Store.View()
 	if err != nil {
 		return err
@@ -104,7 +103,7 @@ func (b *Batch) Freeze(ctx context.Context, p *source.Project, also []page.Ref) 
 }
 
 // checkServer deals with a server that lacks the history which we have.
-func (b *Batch) checkServer(ctx context.Context, p *source.Project, hasRef bool) error {
+func (b *Batch) checkServer(ctx context.Context, p *source.Source, hasRef bool) error {
 	view, err := p.Store.View()
 	if err != nil {
 		return err

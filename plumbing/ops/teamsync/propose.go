@@ -9,13 +9,14 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/source/pagefiles"
 	"gitctx/plumbing/source/remote"
 	"gitctx/plumbing/source/store"
 	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/git"
 )
 
 // A proposal is a batch sent to a new branch instead of the server's ref. Its
@@ -49,15 +50,15 @@ func proposalsOf(ledger *store.Ledger) []Proposal {
 
 // MustPropose reports whether a push goes to review, as asked or by the team's
 // rule. It fails if it should, but cannot.
-func MustPropose(ctx context.Context, ws *layout.Workspace, server remote.Info, asked bool) (bool, error) {
-	rule, err := findReviewRule(ctx, ws)
+func MustPropose(ctx context.Context, p *source.Source, server remote.Info, asked bool) (bool, error) {
+	config, err := p.CurrentConfig()
+	var required bool
+	if err == nil && p.Rules != nil {
+		required, err = p.Rules.RequiresReview(ctx, config.Remote)
+	}
 	if err != nil {
 		return false, err
 	}
-	return proposes(server, asked, rule != nil)
-}
-
-func proposes(server remote.Info, asked, required bool) (bool, error) {
 	if !asked && (!required || server.Embedded) {
 		return false, nil
 	}
@@ -70,11 +71,11 @@ func proposes(server remote.Info, asked, required bool) (bool, error) {
 	case asked:
 		return false, fault.New(fault.Failed, fix, "a proposal needs a branch to be merged into, and %s is none", server.Ref)
 	}
-	return false, fault.New(fault.Failed, fix, "%s asks for review, which needs a branch to merge into, and %s is none", layout.TeamFile, server.Ref)
+	return false, fault.New(fault.Failed, fix, "%s asks for review, which needs a branch to merge into, and %s is none", host.TeamFile, server.Ref)
 }
 
 // propose sends the batch to a new branch that starts at the server's tip.
-func (b *Batch) propose(ctx context.Context, p *source.Project, pushed *Pushed) error {
+func (b *Batch) propose(ctx context.Context, p *source.Source, pushed *Pushed) error {
 	if err := b.catchUp(p); err != nil || b.Empty() {
 		return err
 	}
@@ -108,14 +109,14 @@ func (b *Batch) propose(ctx context.Context, p *source.Project, pushed *Pushed) 
 }
 
 // startBranch gives the first proposal an empty commit to be merged into.
-func (b *Batch) startBranch(ctx context.Context, p *source.Project) error {
+func (b *Batch) startBranch(ctx context.Context, p *source.Source) error {
 	objects := p.Store.Objects()
 	defer objects.Close()
 	empty, err := objects.EditTree(plumbing.ZeroHash)
 	if err != nil {
 		return err
 	}
-	root, err := writeCommit(ctx, p, objects, empty, plumbing.ZeroHash, "Start the team's pages\n\n"+clientTrailer+layout.Client(ctx))
+	root, err := writeCommit(ctx, p, objects, empty, plumbing.ZeroHash, "Start the team's pages\n\n"+clientTrailer+git.Client(ctx))
 	if err != nil {
 		return err
 	}
@@ -126,7 +127,7 @@ func (b *Batch) startBranch(ctx context.Context, p *source.Project) error {
 	return err
 }
 
-func (b *Batch) recordProposal(ctx context.Context, p *source.Project, proposed store.Proposed) error {
+func (b *Batch) recordProposal(ctx context.Context, p *source.Source, proposed store.Proposed) error {
 	_, err := p.Update(ctx, func(tx *store.Tx) error {
 		for _, item := range b.Items {
 			proposed.Base, proposed.Blob = item.base, plumbing.ZeroHash
@@ -140,7 +141,7 @@ func (b *Batch) recordProposal(ctx context.Context, p *source.Project, proposed 
 	return err
 }
 
-func forgetProposal(ctx context.Context, p *source.Project, branch string) error {
+func forgetProposal(ctx context.Context, p *source.Source, branch string) error {
 	_, err := p.Update(ctx, func(tx *store.Tx) error {
 		maps.DeleteFunc(tx.Proposed, func(_ page.Ref, proposed store.Proposed) bool { return proposed.Branch == branch })
 		return nil
@@ -160,7 +161,7 @@ type Withdrawn struct {
 
 // Withdraw takes back the proposals that hold one of slugs, or all, and deletes
 // their branches. It pulls first, since one may have been merged.
-func Withdraw(ctx context.Context, p *source.Project, slugs []string) ([]Withdrawn, *Pulled, error) {
+func Withdraw(ctx context.Context, p *source.Source, slugs []string) ([]Withdrawn, *Pulled, error) {
 	server, err := p.Server(ctx)
 	if err != nil {
 		return nil, nil, err
@@ -198,7 +199,7 @@ func chooseProposals(all []Proposal, slugs []string) ([]Proposal, error) {
 		return all, nil
 	}
 	holds := func(proposal Proposal, slugs ...string) bool {
-		return slices.ContainsFunc(proposal.Pages, func(ref page.Ref) bool { return source.Names(slugs, ref) })
+		return slices.ContainsFunc(proposal.Pages, func(ref page.Ref) bool { return ref.In(slugs) })
 	}
 	for _, slug := range slugs {
 		if !slices.ContainsFunc(all, func(proposal Proposal) bool { return holds(proposal, slug) }) {

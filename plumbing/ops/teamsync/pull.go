@@ -51,7 +51,7 @@ func (p *Pulled) Count() int { return len(p.Added) + len(p.Updated) + len(p.Merg
 // Pull applies what is new on the server, and keeps local edits. A full pull
 // also restores missing files. Conflicts are no error. If some files could not
 // be written, both the result and an error are returned.
-func Pull(ctx context.Context, p *source.Project, full bool) (*Pulled, error) {
+func Pull(ctx context.Context, p *source.Source, full bool) (*Pulled, error) {
 	go scanAhead(p)
 	server, err := p.Server(ctx)
 	if err != nil {
@@ -72,7 +72,7 @@ func Pull(ctx context.Context, p *source.Project, full bool) (*Pulled, error) {
 
 // AddNew writes the pages that are new on the server, and changes no other
 // file, so it is safe while someone has a page open.
-func AddNew(ctx context.Context, p *source.Project) error {
+func AddNew(ctx context.Context, p *source.Source) error {
 	server, err := p.Server(ctx)
 	if err != nil || p.Store.Interrupted() {
 		return err
@@ -82,7 +82,7 @@ func AddNew(ctx context.Context, p *source.Project) error {
 }
 
 // Fetch only learns the server's tip.
-func Fetch(ctx context.Context, p *source.Project) error {
+func Fetch(ctx context.Context, p *source.Source) error {
 	server, err := p.Server(ctx)
 	if err == nil {
 		_, err = server.Fetch(ctx)
@@ -91,21 +91,21 @@ func Fetch(ctx context.Context, p *source.Project) error {
 }
 
 // Adopt compares the files with a newly chosen server, and changes none.
-func Adopt(ctx context.Context, p *source.Project, server *remote.Remote) (*Pulled, error) {
+func Adopt(ctx context.Context, p *source.Source, server *remote.Remote) (*Pulled, error) {
 	return follow(ctx, p, server, comparingOnly)
 }
 
 // scanAhead overlaps the scan of the files with the network. Whoever needs the
 // result scans again, which is then free, and meets any error.
-func scanAhead(p *source.Project) { _, _ = p.Files.Scan() }
+func scanAhead(p *source.Source) { _, _ = p.Files.Scan() }
 
-func warmUp(p *source.Project) {
+func warmUp(p *source.Source) {
 	secrets.Warm()
 	scanAhead(p)
 }
 
-func packIfDue(p *source.Project) {
+func packIfDue(p *source.Source) {
 	if p.Store.NeedsPacking() {
-		background.Start(p.Workspace, background.Pack)
+		p.Jobs().Start(background.Pack)
 	}
 }

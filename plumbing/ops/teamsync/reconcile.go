@@ -14,12 +14,12 @@ import (
 
 // reconciler decides the pages whose base is not the head's version.
 type reconciler struct {
-	p      *source.Project
+	p      *source.Source
 	tx     *store.Tx
 	how    mode
 	pulled *Pulled
 
-	names   source.CaseNames
+	names   source.Spellings
 	decided map[page.Ref]bool
 }
 
@@ -144,7 +144,7 @@ func (r *reconciler) adopt(s sides) (err error) {
 // mergeInto merges the server's changes into our file, which a pending mv may
 // have given another name.
 func (r *reconciler) mergeInto(s sides, file store.Local) error {
-	merged, err := mergeCleanly(r.tx.View, file.Ref, s.entry.Base, file.Data, s.theirs)
+	merged, err := source.MergeCleanly(r.tx.View, file.Ref, s.entry.Base, file.Data, s.theirs)
 	if err == nil && merged == nil {
 		r.conflict(s.Ref)
 	}
@@ -188,7 +188,7 @@ func (r *reconciler) withhold(ref page.Ref, cause error) {
 
 func (r *reconciler) checkName(ref page.Ref) (err error) {
 	if r.names == nil {
-		if r.names, err = NamesLike(r.p, r.tx.View, r.tx.Refs()...); err != nil {
+		if r.names, err = r.p.Spellings(r.tx.View, r.tx.Refs()...); err != nil {
 			return err
 		}
 	}

@@ -14,7 +14,7 @@ import (
 // RecoverProposals finds this person's open proposals on the server, for a
 // store that has lost its record of them. Their pages would else be pushed
 // without review.
-func RecoverProposals(ctx context.Context, p *source.Project) error {
+func RecoverProposals(ctx context.Context, p *source.Source) error {
 	server, err := p.Server(ctx)
 	if err != nil || !strings.HasPrefix(server.Ref, branchPrefix) {
 		return err
@@ -23,7 +23,7 @@ func RecoverProposals(ctx context.Context, p *source.Project) error {
 	if err != nil || tip.IsZero() {
 		return err
 	}
-	user, err := p.User(ctx)
+	user, err := p.Git.User(ctx)
 	if err != nil {
 		return err
 	}
@@ -47,7 +47,7 @@ func RecoverProposals(ctx context.Context, p *source.Project) error {
 	return cmp.Or(err, p.Store.SetRefs(ctx, others...))
 }
 
-func recoverProposal(ctx context.Context, p *source.Project, tx *store.Tx, tip plumbing.Hash, branch, email string) error {
+func recoverProposal(ctx context.Context, p *source.Source, tx *store.Tx, tip plumbing.Hash, branch, email string) error {
 	// A branch is named after our last commit on it. Reviewers may have added more.
 	proposed, _ := p.StoreGit().Line(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", branch[strings.LastIndexByte(branch, '-')+1:]+"^{commit}")
 	start, _ := p.StoreGit().Line(ctx, "merge-base", tip.String(), copyOfBranch(branch))

@@ -5,34 +5,9 @@ import (
 	"time"
 
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/store"
 )
-
-// renamesOf maps each half of a pending rename to the other.
-func renamesOf(view *store.View) map[page.Ref]page.Ref {
-	renames := map[page.Ref]page.Ref{}
-	for ref, entry := range view.Entries {
-		if entry.MovedTo == (page.Ref{}) {
-			continue
-		}
-		// Once the server has the new name, what is left is a plain deletion.
-		if target, err := view.Entry(entry.MovedTo); err != nil || target.Base.IsZero() {
-			renames[ref], renames[entry.MovedTo] = entry.MovedTo, ref
-		}
-	}
-	return renames
-}
-
-// renamedFile is the file that a pending mv made of ref, if the new name is ours alone.
-func renamedFile(view *store.View, ref page.Ref) (store.Local, bool) {
-	to := view.Entries[ref].MovedTo
-	if _, contested := view.Entries[to]; contested || to == (page.Ref{}) {
-		return store.Local{}, false
-	}
-	taken, takenErr := view.HeadPages.Blob(to)
-	moved, err := view.Local(to)
-	return moved, takenErr == nil && taken.IsZero() && err == nil && moved.Exists()
-}
 
 // nameOnServer follows the team's renames of a page that the head lacks. It is
 // the zero Ref for a page that was deleted, or whose fate cannot be read.
@@ -118,7 +93,7 @@ func (r *reconciler) joinEqualRenames(ctx context.Context) {
 // createdHere is the `created` of a page's file; zero without a readable one.
 func (r *reconciler) createdHere(ref page.Ref) time.Time {
 	local, _ := r.tx.Local(ref)
-	if parsed := parsedOrNil(ref, local.Data); parsed != nil {
+	if parsed := source.ParsedOrNil(ref, local.Data); parsed != nil {
 		return parsed.Created
 	}
 	return time.Time{}
@@ -126,7 +101,7 @@ func (r *reconciler) createdHere(ref page.Ref) time.Time {
 
 // removedHere is our rm or mv against their edit or deletion. An edit follows a rename.
 func (r *reconciler) removedHere(s sides) error {
-	switch moved, renamed := renamedFile(r.tx.View, s.Ref); {
+	switch moved, renamed := r.tx.RenamedFile(s.Ref); {
 	case renamed && !s.theirs.IsZero():
 		return r.mergeInto(s, moved)
 	case !renamed && s.theirs.IsZero():
@@ -164,7 +139,7 @@ func (r *reconciler) followRename(s sides, to page.Ref) error {
 	if err != nil {
 		return err
 	}
-	merged, err := mergeCleanly(r.tx.View, to, s.entry.Base, s.Data, theirs)
+	merged, err := source.MergeCleanly(r.tx.View, to, s.entry.Base, s.Data, theirs)
 	if err != nil {
 		return err
 	}

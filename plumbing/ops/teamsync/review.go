@@ -48,7 +48,7 @@ func fetchWithProposals(ctx context.Context, server *remote.Remote, view *store.
 // server has taken in is based on what we proposed, so that a reviewer's changes
 // and our later ones merge like any others. The pages that a finished proposal
 // did not bring in are unpushed work again.
-func settleProposals(ctx context.Context, p *source.Project, tx *store.Tx, tip plumbing.Hash, closed []store.Proposed) error {
+func settleProposals(ctx context.Context, p *source.Source, tx *store.Tx, tip plumbing.Hash, closed []store.Proposed) error {
 	if len(tx.Proposed) == 0 {
 		return nil
 	}
@@ -92,7 +92,7 @@ func settleProposals(ctx context.Context, p *source.Project, tx *store.Tx, tip p
 }
 
 // hasArrived reports whether the server's page now stems from the proposed one.
-func hasArrived(ctx context.Context, p *source.Project, tx *store.Tx, server *store.Pages, tip plumbing.Hash, ref page.Ref, merged bool) (bool, error) {
+func hasArrived(ctx context.Context, p *source.Source, tx *store.Tx, server *store.Pages, tip plumbing.Hash, ref page.Ref, merged bool) (bool, error) {
 	proposed := tx.Proposed[ref]
 	theirs, err := server.Blob(ref)
 	if err != nil || theirs == proposed.Blob {
@@ -140,7 +140,7 @@ func stemsFrom(view *store.View, ref page.Ref, version plumbing.Hash, proposed s
 }
 
 // creditProposed makes the proposed version the page's base.
-func creditProposed(p *source.Project, tx *store.Tx, ref page.Ref) error {
+func creditProposed(p *source.Source, tx *store.Tx, ref page.Ref) error {
 	proposed := tx.Proposed[ref]
 	old, err := tx.Entry(ref)
 	if err != nil || !old.Removed && !p.HasFile(ref) {
@@ -154,7 +154,7 @@ func creditProposed(p *source.Project, tx *store.Tx, ref page.Ref) error {
 		if err != nil {
 			return err
 		}
-		both, err := mergeCleanly(tx.View, ref, proposed.Base, ours, old.Base)
+		both, err := source.MergeCleanly(tx.View, ref, proposed.Base, ours, old.Base)
 		if err != nil || both == nil {
 			return err
 		}
@@ -183,7 +183,7 @@ func (c *localChanges) dropProposed(view *store.View) {
 
 // Unshared lists the pages with work that no teammate can pull: what is
 // unpushed or still in review, and every page while the remote is the embedded one.
-func Unshared(ctx context.Context, p *source.Project) ([]page.Ref, error) {
+func Unshared(ctx context.Context, p *source.Source) ([]page.Ref, error) {
 	server, err := p.Server(ctx)
 	if err != nil {
 		return nil, err

@@ -41,7 +41,7 @@ const (
 
 // Send lands the batch whole or not at all, by one compare-and-swap of the
 // server's ref. When it loses a race it merges what won, and tries again.
-func Send(ctx context.Context, p *source.Project, b *Batch) (*Pushed, error) {
+func Send(ctx context.Context, p *source.Source, b *Batch) (*Pushed, error) {
 	if b.request.DryRun {
 		return nil, errors.New("a dry run cannot be sent")
 	}
@@ -57,7 +57,7 @@ func Send(ctx context.Context, p *source.Project, b *Batch) (*Pushed, error) {
 	// The files are final, so the listings need not wait for the server.
 	var listings sync.WaitGroup
 	defer listings.Wait()
-	listings.Go(func() { _, _ = p.Update(ctx, func(*store.Tx) error { return nil }) })
+	listings.Go(func() { _ = p.Regenerate(ctx) })
 	if b.Proposing {
 		if err := b.propose(ctx, p, pushed); err != nil {
 			return nil, err
@@ -110,7 +110,7 @@ func backOff(ctx context.Context, attempt time.Duration, retries int) error {
 }
 
 // cleanFiles writes the clean forms to disk, where the files are still as previewed.
-func (b *Batch) cleanFiles(ctx context.Context, p *source.Project) error {
+func (b *Batch) cleanFiles(ctx context.Context, p *source.Source) error {
 	unclean := slices.DeleteFunc(slices.Clone(b.Items), func(i Item) bool { return i.data == nil || pagefiles.BlobHash(i.data) == i.file })
 	if len(unclean) == 0 || b.Blocked {
 		return nil
@@ -129,7 +129,7 @@ func (b *Batch) cleanFiles(ctx context.Context, p *source.Project) error {
 
 // catchUp moves the frozen batch onto the ledger's head. It merges the frozen
 // text, not the files, so that nothing is sent which was not previewed.
-func (b *Batch) catchUp(p *source.Project) error {
+func (b *Batch) catchUp(p *source.Source) error {
 	view, err := p.Store.View()
 	if err != nil {
 		return err
@@ -158,7 +158,7 @@ func (b *Batch) catchUp(p *source.Project) error {
 			landed = append(landed, item.Ref)
 			continue
 		}
-		merged, err := mergeCleanly(view, item.Ref, item.base, item.data, theirs)
+		merged, err := source.MergeCleanly(view, item.Ref, item.base, item.data, theirs)
 		if err != nil {
 			return err
 		}
@@ -169,7 +169,7 @@ func (b *Batch) catchUp(p *source.Project) error {
 		if item.baseData, err = view.Blob(theirs); err != nil {
 			return err
 		}
-		item.local = parsedOrNil(item.Ref, merged).IsLocal()
+		item.local = source.ParsedOrNil(item.Ref, merged).IsLocal()
 		if item.base, item.data = theirs, merged; page.Same(item.Ref, merged, item.baseData) {
 			landed = append(landed, item.Ref)
 		}
@@ -179,7 +179,7 @@ func (b *Batch) catchUp(p *source.Project) error {
 	return nil
 }
 
-func (b *Batch) swap(ctx context.Context, p *source.Project) (plumbing.Hash, error) {
+func (b *Batch) swap(ctx context.Context, p *source.Source) (plumbing.Hash, error) {
 	commit, err := b.commit(ctx, p)
 	if err == nil {
 		err = markPush(p, b.head, commit)
@@ -197,7 +197,7 @@ func (b *Batch) swap(ctx context.Context, p *source.Project) (plumbing.Hash, err
 
 // finish applies our own commit. The pages are on the server whatever happens
 // here, and the next command would do the same.
-func (b *Batch) finish(ctx context.Context, p *source.Project, commit plumbing.Hash, pushed *Pushed) error {
+func (b *Batch) finish(ctx context.Context, p *source.Source, commit plumbing.Hash, pushed *Pushed) error {
 	pushed.Count, pushed.Head = len(b.Items), commit.String()
 	pulled, err := apply(context.WithoutCancel(ctx), p, b.Server, sighting{tip: commit, head: b.head}, pushing)
 	if err != nil {

@@ -10,15 +10,15 @@ import (
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/source/remote"
 	"gitctx/plumbing/source/store"
+	"gitctx/plumbing/sys/git"
 )
 
 // State is where the pages stand against the server.
 type State struct {
 	Server     remote.Info
-	User       layout.User
+	User       git.User
 	LocalPages int
 	// LastPull is the server commit of the last pull; empty for never.
 	LastPull string
@@ -45,7 +45,7 @@ type State struct {
 func (s *State) Denied() bool { return remote.Failed(s.ServerError, remote.Denied) }
 
 // Status changes no page. With askServer it fetches, while it scans the files.
-func Status(ctx context.Context, p *source.Project, askServer bool) (*State, error) {
+func Status(ctx context.Context, p *source.Source, askServer bool) (*State, error) {
 	s := &State{}
 	var tip plumbing.Hash
 	var group errgroup.Group
@@ -59,7 +59,7 @@ func Status(ctx context.Context, p *source.Project, askServer bool) (*State, err
 			tip, s.ServerError = server.Fetch(ctx)
 			s.Reached = s.ServerError == nil
 		}
-		s.User, err = p.User(ctx)
+		s.User, err = p.Git.User(ctx)
 		return err
 	})
 	var unreadable []Problem
@@ -86,7 +86,7 @@ func Status(ctx context.Context, p *source.Project, askServer bool) (*State, err
 	return s, err
 }
 
-func (s *State) readLocal(ctx context.Context, p *source.Project) (*store.View, error) {
+func (s *State) readLocal(ctx context.Context, p *source.Source) (*store.View, error) {
 	if err := p.Repair(ctx); err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func (s *State) readLocal(ctx context.Context, p *source.Project) (*store.View, 
 	return view, nil
 }
 
-func (s *State) fill(p *source.Project, view *store.View) error {
+func (s *State) fill(p *source.Source, view *store.View) error {
 	changes, err := findLocalChanges(p, view, view.Stranded)
 	if err != nil {
 		return err
@@ -115,8 +115,8 @@ func (s *State) fill(p *source.Project, view *store.View) error {
 	s.Proposals = proposalsOf(&view.Ledger)
 	s.LocalPages, s.LastPull = len(files.Files), hashText(view.LastPull)
 	s.NeverPushed, s.Edited, s.Removed = refsOf(changes.created), refsOf(changes.edited), refsOf(changes.removed)
-	s.Conflicts, s.Missing = inConflict(view), changes.missing
-	if s.Problems, err = straysOf(p); err != nil {
+	s.Conflicts, s.Missing = view.InConflict(), changes.missing
+	if s.Problems, err = p.Files.Strays(); err != nil {
 		return err
 	}
 	for _, ref := range view.Refs() {

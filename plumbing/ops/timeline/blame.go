@@ -37,7 +37,7 @@ func (c Credit) String() string {
 }
 
 // Blame credits each section of a page as it is here; of a deleted page, as it last was.
-func Blame(ctx context.Context, p *source.Project, subject Subject) ([]Credit, error) {
+func Blame(ctx context.Context, p *source.Source, subject Subject) ([]Credit, error) {
 	return withPast(ctx, p, subject, func(s *past) ([]Credit, error) {
 		file, edited, err := s.local()
 		if err != nil {

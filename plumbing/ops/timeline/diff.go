@@ -47,7 +47,7 @@ type Comparison struct {
 
 // Diff compares two versions; by default it is the page's latest change. For a
 // page that was never pushed, that is the whole file.
-func Diff(ctx context.Context, p *source.Project, r Range) (Comparison, error) {
+func Diff(ctx context.Context, p *source.Source, r Range) (Comparison, error) {
 	if r.Local && r.To != "" {
 		return Comparison{}, fault.New(fault.Usage, "leave one out", `"local" and "to" both name the newer version`)
 	}

@@ -73,7 +73,7 @@ type Story struct {
 
 // History lists a page's versions, through its renames. A page that was never
 // pushed has none.
-func History(ctx context.Context, p *source.Project, q Query) (Story, error) {
+func History(ctx context.Context, p *source.Source, q Query) (Story, error) {
 	return withPast(ctx, p, q.Subject, func(s *past) (Story, error) {
 		story := Story{Ref: s.ref, Newer: min(max(q.Skip, 0), len(s.versions))}
 		versions := s.versions[story.Newer:]

@@ -21,7 +21,8 @@ const recentPages = 4
 
 // Subject names a page, which may be deleted or not yet pushed.
 type Subject struct {
-	Slug page.Slug
+	// Name is a slug or a path.
+	Name string
 	// Type is needed only when several types have the slug.
 	Type page.Type
 	// Comments keeps HTML comments, which a model must not be handed.
@@ -30,7 +31,7 @@ type Subject struct {
 
 // past is one page with its versions, newest first.
 type past struct {
-	project  *source.Project
+	from     *source.Source
 	view     *store.View
 	ref      page.Ref
 	pushedAs page.Ref // differs from ref while a rename waits to be pushed
@@ -43,13 +44,13 @@ type past struct {
 }
 
 // withPast finds the subject and calls use on it.
-func withPast[T any](ctx context.Context, p *source.Project, subject Subject, use func(*past) (T, error)) (none T, err error) {
+func withPast[T any](ctx context.Context, p *source.Source, subject Subject, use func(*past) (T, error)) (none T, err error) {
 	view, err := p.Store.View()
 	if err != nil {
 		return none, err
 	}
 	defer view.Close()
-	s := &past{project: p, view: view, viewInUse: new(sync.Mutex), comments: subject.Comments, recent: map[plumbing.Hash]*page.Page{}}
+	s := &past{from: p, view: view, viewInUse: new(sync.Mutex), comments: subject.Comments, recent: map[plumbing.Hash]*page.Page{}}
 	if s.ref, err = s.find(ctx, subject); err != nil {
 		return none, err
 	}
@@ -67,13 +68,13 @@ func withPast[T any](ctx context.Context, p *source.Project, subject Subject, us
 
 // find prefers pages that exist to pages that only did once.
 func (s *past) find(ctx context.Context, subject Subject) (page.Ref, error) {
-	ref, err := s.project.Find(string(subject.Slug), string(subject.Type))
+	ref, err := s.from.Find(subject.Name, subject.Type)
 	if !errors.Is(err, source.ErrNoPage) {
 		return ref, err
 	}
 	var failure error
-	ref, err = source.Choose(string(subject.Slug), string(subject.Type), func(ref page.Ref) bool {
-		_, existed, err := s.project.History.Last(ctx, s.view.Head, ref)
+	ref, err = s.from.FindAmong(subject.Name, subject.Type, func(ref page.Ref) bool {
+		_, existed, err := s.from.History.Last(ctx, s.view.Head, ref)
 		failure = cmp.Or(failure, err)
 		return existed
 	})

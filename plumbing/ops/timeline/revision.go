@@ -8,35 +8,34 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 
-	"gitctx/plumbing/page"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/history"
 	"gitctx/plumbing/sys/fault"
 	"gitctx/plumbing/sys/git"
 )
 
-// Snapshot is a page as one commit left it.
-type Snapshot struct {
-	// Page has the name that the page had then.
-	Page   *page.Page
-	Commit Commit
-	Blob   plumbing.Hash
-}
-
-// At gives a page as it stood at a revision: a commit of the pulled history
-// (a4b2c1d3, HEAD~2) or the end of a day (2026-07-28).
-func At(ctx context.Context, p *source.Project, subject Subject, revision string) (Snapshot, error) {
-	return withPast(ctx, p, subject, func(s *past) (Snapshot, error) {
+// At reads a page as it stood at a revision, under the name that it had then: a
+// commit of the pulled history (a4b2c1d3, HEAD~2) or the end of a day (2026-07-28).
+func At(ctx context.Context, p *source.Source, request library.Request, revision string) (*library.Reading, error) {
+	return withPast(ctx, p, Subject{Name: request.Name, Type: request.Type, Comments: true}, func(s *past) (*library.Reading, error) {
 		versions, err := s.upTo(ctx, revision)
 		if err != nil {
-			return Snapshot{}, err
+			return nil, err
 		}
 		if len(versions) == 0 || versions[0].Blob.IsZero() {
-			return Snapshot{}, s.absent(revision)
+			return nil, s.absent(revision)
 		}
 		v := versions[0]
 		then, err := s.read(v.Ref, v.Blob)
-		return Snapshot{then, *commitOf(v.Commit), v.Blob}, err
+		if err != nil {
+			return nil, err
+		}
+		r, err := request.Of(v.Ref, then.Bytes())
+		if err == nil {
+			r.Commit, r.Committer = &v.Commit, v.Author
+		}
+		return r, err
 	})
 }
 
@@ -76,13 +75,13 @@ func (s *past) commit(ctx context.Context, revision string) (history.Commit, err
 	if strings.Trim(revision, "0123456789abcdefABCDEF~^") != "" || strings.HasPrefix(revision, "^") {
 		return history.Commit{}, unknown
 	}
-	hash, err := s.project.StoreGit().Line(ctx, "rev-parse", "--verify", "--quiet", revision+"^{commit}")
+	hash, err := s.from.StoreGit().Line(ctx, "rev-parse", "--verify", "--quiet", revision+"^{commit}")
 	if git.ExitCode(err) > 0 {
 		return history.Commit{}, unknown
 	} else if err != nil {
 		return history.Commit{}, err
 	}
-	commit, ok, err := s.project.History.Find(ctx, s.view.Head, plumbing.NewHash(hash))
+	commit, ok, err := s.from.History.Find(ctx, s.view.Head, plumbing.NewHash(hash))
 	if err == nil && !ok {
 		err = unknown
 	}

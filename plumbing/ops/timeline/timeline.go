@@ -38,7 +38,7 @@ type Entry struct {
 
 // Log lists the commits, newest first. Given a type, it lists those that changed
 // a page of that type. A limit of 0 means all.
-func Log(ctx context.Context, p *source.Project, only page.Type, limit int) ([]Entry, error) {
+func Log(ctx context.Context, p *source.Source, only page.Type, limit int) ([]Entry, error) {
 	view, err := p.Store.View()
 	if err != nil {
 		return nil, err

@@ -11,7 +11,7 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"slices"
+	"errors"
 	"sync"
 	"time"
 
@@ -24,7 +24,7 @@ import (
 
 // Catalog is safe for concurrent use.
 type Catalog struct {
-	ws       *layout.Workspace
+	at       *layout.Layout
 	files    *pagefiles.Tree
 	metadata *cache.DB
 	fullText *cache.DB
@@ -33,27 +33,40 @@ type Catalog struct {
 	glanced sync.Once
 	glance  string
 
-	mu   sync.Mutex
-	last view
+	mu            sync.Mutex
+	last, extract view
 }
 
 // New does no I/O.
-func New(ws *layout.Workspace, files *pagefiles.Tree) *Catalog {
+func New(at *layout.Layout, files *pagefiles.Tree) *Catalog {
 	return &Catalog{
-		ws:       ws,
+		at:       at,
 		files:    files,
-		metadata: cache.NewDB(ws.CachePath("catalog.db"), metadataSchema),
-		fullText: cache.NewDB(ws.CachePath("search.db"), indexSchema),
+		metadata: cache.NewDB(at.CachePath("catalog.db"), metadataSchema),
+		fullText: cache.NewDB(at.CachePath("search.db"), indexSchema),
 		batch:    defaultBatch,
 	}
 }
 
-// hurry is the deadline below which a caller, such as a hook, cannot afford to look at every file.
-const hurry = 3 * time.Second
+// ErrIncomplete means that a caller had no time for the work that its answer needs.
+var ErrIncomplete = errors.New("the pages are being indexed")
+
+// hurried is true of a caller, such as a hook, whose deadline leaves no time to
+// look at every file or to build much of a cache.
+func hurried(ctx context.Context) bool {
+	deadline, ok := ctx.Deadline()
+	return ok && time.Until(deadline) < 3*time.Second
+}
+
+// A caller in a hurry indexes about a quarter of a second's worth itself.
+const (
+	mostRunsInAHurry  = 40
+	mostBytesInAHurry = 8 << 20
+)
 
 // digest names the files as they are now, as far as the caller has time to find out.
 func (c *Catalog) digest(ctx context.Context) (string, error) {
-	if deadline, ok := ctx.Deadline(); !ok || time.Until(deadline) > hurry {
+	if !hurried(ctx) {
 		snapshot, err := c.files.Scan()
 		if err != nil {
 			return "", err
@@ -64,7 +77,7 @@ func (c *Catalog) digest(ctx context.Context) (string, error) {
 	c.glanced.Do(func() {
 		var partial bool
 		if c.glance, partial, err = c.files.Glance(); partial {
-			background.StartEvery(c.ws, background.Refresh, 10*time.Second)
+			c.at.Jobs().StartEvery(background.Refresh, 10*time.Second)
 		}
 	})
 	if seen := c.files.Seen(); seen != nil {
@@ -126,30 +139,14 @@ func (f Filter) keeper() func(*record) bool {
 
 // List gives the readable pages that pass the filter, by folder and slug.
 func (c *Catalog) List(ctx context.Context, filter Filter) ([]Entry, error) {
-	return c.entries(ctx, filter.keeper())
-}
-
-// Get gives one page, if it exists and is readable.
-func (c *Catalog) Get(ctx context.Context, ref page.Ref) (Entry, bool, error) {
-	found, err := c.entries(ctx, func(r *record) bool { return r.ref() == ref })
-	if len(found) == 0 {
-		return Entry{}, false, err
-	}
-	return found[0], true, nil
-}
-
-func (c *Catalog) entries(ctx context.Context, keep func(*record) bool) ([]Entry, error) {
 	v, err := c.view(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return v.entries(keep), nil
+	return v.entries(filter.keeper()), err
 }
 
 func (v view) entries(keep func(*record) bool) []Entry {
-	count, successors := 0, successors{}
+	count := 0
 	for r := range v.pages() {
-		if successors.add(r.ref(), r.supersedes); keep(r) {
+		if keep(r) {
 			count++
 		}
 	}
@@ -159,7 +156,7 @@ func (v view) entries(keep func(*record) bool) []Entry {
 			break
 		}
 		if keep(r) {
-			entries = append(entries, r.entryWith(successors))
+			entries = append(entries, r.entry(v.successors()))
 		}
 	}
 	return entries
@@ -186,20 +183,4 @@ func (c *Catalog) Problems(ctx context.Context) ([]page.ParseError, error) {
 		}
 	}
 	return problems, nil
-}
-
-// successors maps a slug to the pages that name it in `supersedes`.
-type successors map[page.Slug][]page.Ref
-
-func (s successors) add(ref page.Ref, supersedes list) {
-	for slug := range supersedes.items() {
-		s[page.Slug(slug)] = append(s[page.Slug(slug)], ref)
-	}
-}
-
-// of leaves out a page that ref supersedes in turn: neither retires the other.
-func (s successors) of(ref page.Ref, supersedes []string) []page.Ref {
-	return slices.DeleteFunc(slices.Clone(s[ref.Slug]), func(next page.Ref) bool {
-		return next == ref || slices.Contains(supersedes, string(next.Slug))
-	})
 }

@@ -21,11 +21,11 @@ import (
 type store struct {
 	*catalog.Catalog
 	t  testing.TB
-	ws *layout.Workspace
+	at *layout.Layout
 }
 
 func newStore(t testing.TB, files map[string]string) *store {
-	s := &store{t: t, ws: &layout.Workspace{Dir: t.TempDir(), Common: t.TempDir()}}
+	s := &store{t: t, at: &layout.Layout{Dir: t.TempDir(), GitDir: t.TempDir()}}
 	s.Catalog = s.reopen()
 	for name, text := range files {
 		s.write(name, text)
@@ -34,14 +34,14 @@ func newStore(t testing.TB, files map[string]string) *store {
 }
 
 // reopen is the catalog of a new process.
-func (s *store) reopen() *catalog.Catalog { return catalog.New(s.ws, pagefiles.New(s.ws)) }
+func (s *store) reopen() *catalog.Catalog { return catalog.New(s.at, pagefiles.New(s.at)) }
 
 // path takes a bare slug for a concept.
 func (s *store) path(name string) string {
 	if !strings.HasSuffix(name, ".md") {
 		name = "wiki/concepts/" + name + ".md"
 	}
-	return filepath.Join(s.ws.Dir, name)
+	return filepath.Join(s.at.Dir, name)
 }
 
 func (s *store) write(name, text string) {
@@ -109,7 +109,7 @@ func TestBacklinks(t *testing.T) {
 		"wiki/entities/d.md": "See [it](../concepts/trial.md).\n",
 		"no":                 "`[[trial]]` <!-- [[trial]] --> [[trial-end]] [x](../entities/trial.md)\n",
 	})
-	if got := fmt.Sprint(must(s.Backlinks(t.Context(), concept("trial")))); got != "[{concept a} {concept b} {concept c} {entity d}]" {
+	if got := fmt.Sprint(must(s.Neighbours(t.Context(), concept("trial"))).Backlinks); got != "[{concept a} {concept b} {concept c} {entity d}]" {
 		t.Errorf("backlinks: %s", got)
 	}
 	if links := must(s.Links(t.Context())); len(links) != 4 {
@@ -194,7 +194,7 @@ func TestFollowingEqualsRebuilding(t *testing.T) {
 			}
 			followed = answers([]*catalog.Catalog{s.Catalog, s.reopen()}[(round+step)%2], q)
 		}
-		cache := s.ws.CachePath("")
+		cache := s.at.CachePath("")
 		s.check(os.Rename(cache, cache+".kept"))
 		if rebuilt := answers(s.reopen(), q); !reflect.DeepEqual(followed, rebuilt) {
 			t.Fatalf("round %d, %+v:\n%v\nafter a rebuild:\n%v", round, q, followed, rebuilt)

@@ -19,10 +19,6 @@ func (c *Catalog) Duplicates(ctx context.Context) ([]Duplicate, error) {
 	if err != nil {
 		return nil, err
 	}
-	successors := successors{}
-	for r := range v.pages() {
-		successors.add(r.ref(), r.supersedes)
-	}
 	type band struct {
 		at     int
 		slots  hashes
@@ -35,7 +31,7 @@ func (c *Catalog) Duplicates(ctx context.Context) ([]Duplicate, error) {
 	buckets := map[band][]*sketched{}
 	var found []Duplicate
 	for r := range v.pages() {
-		if len(successors[r.ref().Slug]) > 0 {
+		if len(v.successors()[r.ref()]) > 0 {
 			continue
 		}
 		mine := &sketched{r.ref(), r.sketch}

@@ -18,8 +18,7 @@ const indexSchema = `-- format ` + format + `
 CREATE TABLE state(digest TEXT NOT NULL, pages INTEGER NOT NULL, words INTEGER NOT NULL);
 INSERT INTO state VALUES('', 0, 0);
 CREATE TABLE runs(span TEXT PRIMARY KEY, digest TEXT NOT NULL) WITHOUT ROWID;
-CREATE TABLE pages(id INTEGER PRIMARY KEY, place TEXT NOT NULL UNIQUE, blob TEXT NOT NULL, supersedes TEXT NOT NULL);
-CREATE INDEX successors ON pages(place, supersedes) WHERE supersedes <> '';
+CREATE TABLE pages(id INTEGER PRIMARY KEY, place TEXT NOT NULL UNIQUE, blob TEXT NOT NULL);
 CREATE VIRTUAL TABLE keys USING fts5(text, content='', contentless_delete=1, detail=none,
 	tokenize="ascii tokenchars '` + search.KeyCharacters + `'");
 INSERT INTO keys(keys, rank) VALUES('hashsize', 16000000);
@@ -93,14 +92,4 @@ func (x *index) Lookup(first, last string, visit func(key string, pages []search
 			visit(key, ids)
 			return nil
 		})
-}
-
-func (x *index) successors() (successors, error) {
-	found := successors{}
-	var place, supersedes string
-	return found, x.each("SELECT place, supersedes FROM pages WHERE supersedes <> '' ORDER BY place", nil, []any{&place, &supersedes}, func() error {
-		ref, err := refAt(place)
-		found.add(ref, list(supersedes))
-		return err
-	})
 }

@@ -9,8 +9,7 @@ import (
 	"gitctx/plumbing/text/markdown"
 )
 
-// linksOf names the pages that p points to, in lower case: by slug, which stands
-// for a page of any type, or by path for a relative link.
+// linksOf gives the keys of the names by which p points to other pages.
 func linksOf(p *page.Page) list {
 	targets := slices.Concat(p.Related, p.Sources)
 	for _, link := range markdown.Links(p.Body) {
@@ -21,15 +20,10 @@ func linksOf(p *page.Page) list {
 		}
 	}
 	for i, target := range targets {
-		targets[i] = strings.ToLower(target)
+		targets[i] = page.NameOf(target).Key()
 	}
 	slices.Sort(targets)
 	return listOf(slices.Compact(targets))
-}
-
-// linkNames are the two ways for a link to name a page.
-func linkNames(ref page.Ref) (slug, file string) {
-	return strings.ToLower(string(ref.Slug)), strings.ToLower(ref.Path())
 }
 
 // Neighbours are the pages that point to one page.
@@ -46,28 +40,14 @@ func (c *Catalog) Neighbours(ctx context.Context, ref page.Ref) (Neighbours, err
 	if err != nil {
 		return Neighbours{}, err
 	}
-	var found Neighbours
-	var supersedes []string
-	slug, file := linkNames(ref)
-	successors := successors{}
+	found := Neighbours{Successors: v.successors()[ref]}
+	slug, file := ref.Keys()
 	for r := range v.pages() {
-		if r.ref() == ref {
-			supersedes = slices.Collect(r.supersedes.items())
-			continue
-		}
-		if strings.Contains(string(r.links), slug) && (r.links.has(slug) || r.links.has(file)) {
+		if strings.Contains(string(r.links), slug) && (r.links.has(slug) || r.links.has(file)) && r.ref() != ref {
 			found.Backlinks = append(found.Backlinks, r.ref())
 		}
-		successors.add(r.ref(), r.supersedes)
 	}
-	found.Successors = successors.of(ref, supersedes)
 	return found, nil
-}
-
-// Backlinks gives the pages that link to ref.
-func (c *Catalog) Backlinks(ctx context.Context, ref page.Ref) ([]page.Ref, error) {
-	found, err := c.Neighbours(ctx, ref)
-	return found.Backlinks, err
 }
 
 // Link joins two readable pages.
@@ -81,7 +61,7 @@ func (c *Catalog) Links(ctx context.Context) ([]Link, error) {
 	}
 	named := map[string][]page.Ref{}
 	for r := range v.pages() {
-		slug, file := linkNames(r.ref())
+		slug, file := r.ref().Keys()
 		named[slug], named[file] = append(named[slug], r.ref()), append(named[file], r.ref())
 	}
 	var links []Link

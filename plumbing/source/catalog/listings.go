@@ -42,7 +42,7 @@ func (l listing) isAt(path string) bool {
 	return err == nil && info.Size() == l.Size && info.ModTime().UnixNano() == l.Modified
 }
 
-func (c *Catalog) stampPath() string { return c.ws.CachePath("listings.json") }
+func (c *Catalog) stampPath() string { return c.at.CachePath("listings.json") }
 
 // readStamp gives the zero stamp, which matches nothing, if there is no good one.
 func (c *Catalog) readStamp() stamp {
@@ -60,7 +60,7 @@ func (c *Catalog) WriteListings(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	indexPath, tagsPath := filepath.Join(c.ws.Dir, "index.md"), filepath.Join(c.ws.Dir, "tags.md")
+	indexPath, tagsPath := filepath.Join(c.at.Dir, "index.md"), filepath.Join(c.at.Dir, "tags.md")
 	s := c.readStamp()
 	if s.Digest == snapshot.Digest && s.Index.isAt(indexPath) && s.Tags.isAt(tagsPath) {
 		return nil
@@ -89,7 +89,7 @@ func (c *Catalog) WriteListings(ctx context.Context) error {
 // notes the file's time before it is in place, so that the work of a racing
 // process is never taken for ours.
 func (c *Catalog) publish(path string, last *listing, render func(*bufio.Writer)) error {
-	file, err := files.Create(c.ws.StagingDir(), 0o644)
+	file, err := files.Create(c.at.StagingDir(), 0o644)
 	if err != nil {
 		return err
 	}

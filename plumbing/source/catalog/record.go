@@ -27,8 +27,9 @@ type Entry struct {
 	Code         []page.Anchor `json:"code"`
 	Supersedes   []string      `json:"supersedes"`
 	SupersededBy []page.Ref    `json:"superseded_by"`
-	// Drift is not known to the catalog, and is filled in by its readers.
-	Drift *Drift `json:"drift,omitempty"`
+	// Source and Drift are not known to the catalog, and are filled in by its readers.
+	Source string `json:"source,omitempty"`
+	Drift  *Drift `json:"drift,omitempty"`
 }
 
 // Drift is what the server has made of a page, and this copy lacks.
@@ -40,6 +41,9 @@ type Drift struct {
 	Conflict     bool     `json:"conflict,omitzero"`
 	SupersededBy page.Ref `json:"superseded_by,omitzero"`
 }
+
+// Name is the slug, after its source's name if that has one.
+func (e Entry) Name() string { return strings.TrimPrefix(e.Source+":"+string(e.Slug), ":") }
 
 // Superseded reports whether another page has retired this one.
 func (e Entry) Superseded() bool { return len(e.SupersededBy) > 0 }
@@ -129,11 +133,12 @@ func describe(p *page.Page) *record {
 
 func (r *record) ref() page.Ref { return page.Ref{Type: page.Type(r.kind), Slug: page.Slug(r.slug)} }
 
-func (r *record) entry() Entry {
+func (r *record) entry(retired successors) Entry {
 	return Entry{
 		Ref: r.ref(), Path: r.ref().Path(), Summary: r.summary, Author: r.author, Agent: r.agent,
-		Tags:       slices.AppendSeq(make([]string, 0, r.tags.len()), r.tags.items()),
-		Supersedes: slices.Collect(r.supersedes.items()), Updated: r.updatedTime(), Code: slices.Collect(r.anchors()),
+		Tags:         slices.AppendSeq(make([]string, 0, r.tags.len()), r.tags.items()),
+		SupersededBy: retired[r.ref()],
+		Supersedes:   slices.Collect(r.supersedes.items()), Updated: r.updatedTime(), Code: slices.Collect(r.anchors()),
 	}
 }
 
@@ -156,12 +161,6 @@ func (r *record) anchors() iter.Seq[page.Anchor] {
 			}
 		}
 	}
-}
-
-func (r *record) entryWith(successors successors) Entry {
-	e := r.entry()
-	e.SupersededBy = successors.of(e.Ref, e.Supersedes)
-	return e
 }
 
 func (r *record) parseError() page.ParseError {

@@ -17,10 +17,9 @@ import (
 
 // prepared is a page file that is ready for the index.
 type prepared struct {
-	file       pagefiles.File // as it was scanned
-	intact     bool           // it was still so when it was read
-	document   search.Document
-	supersedes list
+	file     pagefiles.File // as it was scanned
+	intact   bool           // it was still so when it was read
+	document search.Document
 }
 
 // defaultBatch is the work of one transaction, a few seconds' worth, as [weigh] counts it.
@@ -38,7 +37,7 @@ func weigh(files []pagefiles.File) (weight int64) {
 // withIndex calls use with an index that is current. Much indexing is committed
 // in batches, so that a search which is cut short leaves less for the next.
 func (c *Catalog) withIndex(ctx context.Context, use func(*index) error) error {
-	snapshot, err := c.files.Scan()
+	digest, err := c.digest(ctx)
 	if err != nil {
 		return err
 	}
@@ -46,12 +45,16 @@ func (c *Catalog) withIndex(ctx context.Context, use func(*index) error) error {
 		current := false
 		err := conn.Read(ctx, func(tx *sql.Tx) error {
 			x, err := openIndex(ctx, tx)
-			if current = x.digest == snapshot.Digest; err != nil || !current {
+			if current = x.digest == digest; err != nil || !current {
 				return err
 			}
 			return use(x)
 		})
 		if err != nil || current {
+			return err
+		}
+		snapshot, err := c.files.Scan()
+		if err != nil {
 			return err
 		}
 		for batch, left := c.batch, weigh(snapshot.Files); err == nil && !current; left -= c.batch {
@@ -82,6 +85,9 @@ func (c *Catalog) reindex(ctx context.Context, x *index, snapshot *pagefiles.Sna
 	if err != nil {
 		return false, err
 	}
+	if hurried(ctx) && weigh(missing) > mostBytesInAHurry {
+		return false, ErrIncomplete
+	}
 	x.digest = snapshot.Digest
 
 	// Pages are parsed while SQLite, which has one writer, takes those before them.
@@ -111,7 +117,7 @@ func (c *Catalog) prepare(ctx context.Context, files []pagefiles.File, ready cha
 			}
 			next := prepared{file: files[job], intact: found.blob == files[job].Blob}
 			if found.page != nil {
-				next.document, next.supersedes = indexer.Document(found.page), listOf(found.page.Supersedes)
+				next.document = indexer.Document(textOf(found.page))
 			}
 			select {
 			case ready <- next:
@@ -207,7 +213,7 @@ func (x *index) insert(ready <-chan prepared) error {
 	if err := x.tx.QueryRowContext(x.ctx, "SELECT coalesce(max(id), 0) >> ? FROM pages", serialShift).Scan(&serial); err != nil {
 		return err
 	}
-	addPage, err := x.tx.PrepareContext(x.ctx, "INSERT INTO pages VALUES(?, ?, ?, ?)")
+	addPage, err := x.tx.PrepareContext(x.ctx, "INSERT INTO pages VALUES(?, ?, ?)")
 	if err != nil {
 		return err
 	}
@@ -224,7 +230,7 @@ func (x *index) insert(ready <-chan prepared) error {
 		if !p.intact {
 			blob, x.digest = "", "" // so the next search looks at it again
 		}
-		if _, err := addPage.ExecContext(x.ctx, id, placeOf(p.file.Ref), blob, string(p.supersedes)); err != nil {
+		if _, err := addPage.ExecContext(x.ctx, id, placeOf(p.file.Ref), blob); err != nil {
 			return err
 		}
 		if _, err := addKeys.ExecContext(x.ctx, id, p.document.Keys); err != nil {

@@ -23,13 +23,13 @@ func TestIndexingThatIsCutShortKeepsItsWork(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	ws := &layout.Workspace{Dir: t.TempDir(), Common: t.TempDir()}
-	dir := filepath.Join(ws.Dir, "wiki", "concepts")
+	at := &layout.Layout{Dir: t.TempDir(), GitDir: t.TempDir()}
+	dir := filepath.Join(at.Dir, "wiki", "concepts")
 	check(os.MkdirAll(dir, 0o755))
 	for i := range pages {
 		check(os.WriteFile(filepath.Join(dir, fmt.Sprintf("p%d.md", i)), []byte("Billing.\n"), 0o644))
 	}
-	c := New(ws, pagefiles.New(ws))
+	c := New(at, pagefiles.New(at))
 	c.batch = 1
 
 	// The last batch fails, as it does when a search runs out of time.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/sys/fault"
@@ -34,8 +35,10 @@ func (q Query) Hits() int { return cmp.Or(max(q.Limit, 0), DefaultHits) }
 // Hit is a page that matches, and where it matches best.
 type Hit struct {
 	Entry
-	Section string `json:"section"`
-	Snippet string `json:"snippet"`
+	// Score orders the hits of one query.
+	Score   float64
+	Section string
+	Snippet string
 }
 
 type candidate struct {
@@ -50,22 +53,25 @@ func (c *Catalog) Search(ctx context.Context, q Query) ([]Hit, error) {
 	if len(q.Text) > maxQuery {
 		return nil, fault.New(fault.Usage, "search for a few words, or a question", "the query is over the limit of %d KiB", maxQuery>>10)
 	}
+	if strings.TrimSpace(q.Text) == "" && q.Filter != (Filter{}) {
+		return c.latest(ctx, q)
+	}
 	limit := q.Hits()
 	var (
 		ranking    *search.Ranking
 		candidates []candidate
-		successors successors
 	)
 	err := c.withIndex(ctx, func(x *index) (err error) {
 		if ranking, err = search.Rank(x, invisible.Remove(q.Text), q.Unfinished); err != nil {
 			return err
 		}
-		if candidates, err = x.best(ranking.Scores, q.Filter, max(limit, refined)); err != nil {
-			return err
-		}
-		successors, err = x.successors()
+		candidates, err = x.best(ranking.Scores, q.Filter, max(limit, refined))
 		return err
 	})
+	if err != nil {
+		return nil, err
+	}
+	extract, err := c.anchoredView(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -75,18 +81,30 @@ func (c *Catalog) Search(ctx context.Context, q Query) ([]Hit, error) {
 			return nil, err
 		}
 		if candidates[i].page = found.page; found.page != nil {
-			candidates[i].score += ranking.Refine(found.page)
+			candidates[i].score += ranking.Refine(textOf(found.page))
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
 
-	list := hitList{catalog: c, filter: q.Filter, ranking: ranking, successors: successors, limit: limit, hits: []Hit{}, seen: map[page.Ref]bool{}}
+	list := hitList{catalog: c, filter: q.Filter, ranking: ranking, successors: extract.successors(), limit: limit, hits: []Hit{}, seen: map[page.Ref]bool{}}
 	for _, next := range candidates {
-		if err := list.add(next.ref, next.page); err != nil {
+		if err := list.add(next.ref, next.page, next.score); err != nil {
 			return nil, err
 		}
 	}
 	return list.hits, nil
+}
+
+func (c *Catalog) latest(ctx context.Context, q Query) ([]Hit, error) {
+	entries, err := c.List(ctx, q.Filter)
+	slices.SortStableFunc(entries, func(a, b Entry) int {
+		return cmp.Or(min(len(a.SupersededBy), 1)-min(len(b.SupersededBy), 1), page.NewestFirst(a.Updated, b.Updated))
+	})
+	hits := make([]Hit, min(len(entries), q.Hits()))
+	for i := range hits {
+		hits[i].Entry = entries[i]
+	}
+	return hits, err
 }
 
 // best gives the pages with the highest scores. Ties go by name and never by
@@ -151,7 +169,7 @@ type hitList struct {
 	seen map[page.Ref]bool
 }
 
-func (l *hitList) add(ref page.Ref, p *page.Page) error {
+func (l *hitList) add(ref page.Ref, p *page.Page, score float64) error {
 	if l.seen[ref] || len(l.hits) == l.limit {
 		return nil
 	}
@@ -163,15 +181,43 @@ func (l *hitList) add(ref page.Ref, p *page.Page) error {
 		}
 	}
 	r := describe(p)
-	hit := Hit{Entry: r.entryWith(l.successors)}
+	hit := Hit{Entry: r.entry(l.successors), Score: score}
 	for _, next := range hit.SupersededBy {
-		if err := l.add(next, nil); err != nil {
+		if err := l.add(next, nil, score); err != nil {
 			return err
 		}
 	}
 	if len(l.hits) < l.limit && l.filter.keeper()(r) {
-		hit.Section, hit.Snippet = l.ranking.Excerpt(p)
+		hit.Section, hit.Snippet = l.ranking.Excerpt(p.Body)
 		l.hits = append(l.hits, hit)
 	}
 	return nil
+}
+
+// textOf is a page as search takes it. The rest of the frontmatter that is worth finding
+// is its anchors, and the keys that an import brought, such as a title, an id or aliases.
+func textOf(p *page.Page) *search.Text {
+	text := &search.Text{Name: string(p.Slug), Summary: p.Summary, Abstract: p.Abstract(), Body: p.Body, Tags: p.Tags}
+	for _, anchor := range p.Code {
+		text.Metadata = append(text.Metadata, anchor.Ref)
+	}
+	for _, field := range p.Extra {
+		if !field.IsComment() {
+			text.Metadata = append(text.Metadata, field.YAML)
+		}
+	}
+	return text
+}
+
+// Entry describes one page from its file, with no look at the others but for their `supersedes`.
+func (c *Catalog) Entry(ctx context.Context, ref page.Ref) (Entry, error) {
+	extract, err := c.anchoredView(ctx)
+	if err != nil {
+		return Entry{}, err
+	}
+	found, err := c.files.Page(ref)
+	if err != nil {
+		return Entry{}, err
+	}
+	return describe(found).entry(extract.successors()), nil
 }

@@ -118,11 +118,8 @@ func (c *Catalog) Similar(ctx context.Context, p *page.Page) ([]Entry, error) {
 		frequency  = make([]int32, 1<<16)
 		pages      float64
 		candidates []record
-		successors = successors{}
 	)
-	successors.add(p.Ref, mine.supersedes)
 	for r := range v.pages() {
-		successors.add(r.ref(), r.supersedes)
 		// A source is meant to resemble the pages that it explains.
 		if r.ref() == p.Ref || (r.ref().Type == page.Source) != (p.Type == page.Source) {
 			continue
@@ -146,14 +143,14 @@ func (c *Catalog) Similar(ctx context.Context, p *page.Page) ([]Entry, error) {
 	var matches []match
 	for i := range candidates {
 		r := &candidates[i]
-		if likeness := mine.likeness(r, rarity); likeness > 0 && len(successors[r.ref().Slug]) == 0 {
+		if likeness := mine.likeness(r, rarity); likeness > 0 && len(v.successors()[r.ref()]) == 0 {
 			matches = append(matches, match{r, likeness})
 		}
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.likeness, a.likeness) })
 	var entries []Entry
 	for _, m := range matches[:min(len(matches), maxSimilar)] {
-		entries = append(entries, m.record.entry())
+		entries = append(entries, m.record.entry(nil))
 	}
 	return entries, nil
 }

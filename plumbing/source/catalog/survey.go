@@ -23,7 +23,7 @@ type Standing struct {
 }
 
 // Entry gives the page's entry, without its successors.
-func (s *Standing) Entry() Entry { return s.record().entry() }
+func (s *Standing) Entry() Entry { return s.record().entry(nil) }
 
 // Anchors yields the page's `code`.
 func (s *Standing) Anchors() iter.Seq[page.Anchor] { return s.record().anchors() }
@@ -42,10 +42,9 @@ func (c *Catalog) Survey(ctx context.Context) (all []Standing, anchored []int, e
 	}
 	count := len(v.shelves) * meanRunLength * 9 / 8
 	all = make([]Standing, 0, count)
-	inbound, successors := make(map[string]int, count), successors{}
+	inbound := make(map[string]int, count)
 	linkedByPath := false
 	for r := range v.pages() {
-		successors.add(r.ref(), r.supersedes)
 		for name := range r.links.items() {
 			inbound[name]++
 			linkedByPath = linkedByPath || strings.Contains(name, "/")
@@ -58,10 +57,10 @@ func (c *Catalog) Survey(ctx context.Context) (all []Standing, anchored []int, e
 	}
 	for i := range all {
 		s := &all[i]
-		if s.Links = inbound[strings.ToLower(string(s.Slug))]; linkedByPath {
-			s.Links += inbound[strings.ToLower(s.Path())]
+		if s.Links = inbound[page.Name(s.Ref).SlugKey()]; linkedByPath {
+			s.Links += inbound[page.Name(s.Ref).Key()]
 		}
-		s.Superseded = len(successors[s.Slug]) > 0 && len(s.record().entryWith(successors).SupersededBy) > 0
+		s.Superseded = len(v.successors()[s.Ref]) > 0
 	}
 	return all, anchored, nil
 }

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -17,7 +18,7 @@ import (
 )
 
 // format changes whenever the same file would give another record or listing.
-const format = "2"
+const format = "3"
 
 // shelf is the encoded records of one run. A row for each page would cost ten
 // times as much to load, and every write needs all pages for the listings.
@@ -30,6 +31,17 @@ type shelf struct {
 type view struct {
 	digest  string // of the snapshot; empty if files changed while they were read
 	shelves []shelf
+	// successors is worked out when first asked for, since a write does not.
+	successors func() successors
+}
+
+func newView(digest string, shelves ...shelf) view {
+	v := view{digest: digest, shelves: shelves}
+	v.successors = sync.OnceValue(func() successors {
+		retired, _ := v.succession()
+		return retired
+	})
+	return v
 }
 
 // records yields every page file. The record is overwritten at each step.
@@ -83,7 +95,7 @@ func (c *Catalog) viewOf(ctx context.Context, snapshot *pagefiles.Snapshot) (nex
 		}
 		return conn.Write(ctx, func(tx *sql.Tx) error { return saveShelves(ctx, tx, next) })
 	})
-	return next, err
+	return newView(next.digest, next.shelves...), err
 }
 
 // storedView is whatever the cache holds, with no look at the files.
@@ -99,7 +111,7 @@ func (c *Catalog) storedView(ctx context.Context) (view, error) {
 		v.shelves = append(v.shelves, shelf{digest, records})
 	}
 	slices.SortFunc(v.shelves, func(a, b shelf) int { return a.first().Compare(b.first()) })
-	return v, err
+	return newView(v.digest, v.shelves...), err
 }
 
 func (s shelf) first() page.Ref {
@@ -120,6 +132,10 @@ func (c *Catalog) shelve(ctx context.Context, runs []run, known map[string]strin
 		}
 		delete(outdated, r.digest)
 	}
+	if len(missing) > mostRunsInAHurry && hurried(ctx) {
+		return view{}, ErrIncomplete
+	}
+
 	type version struct {
 		ref  page.Ref
 		blob plumbing.Hash

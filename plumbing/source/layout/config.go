@@ -21,9 +21,6 @@ import (
 // DefaultRef is no branch, so pushing to it starts no CI.
 const DefaultRef = "refs/ctx/main"
 
-// TeamFile is the committed file, at the top of the host, that spares teammates the flags.
-const TeamFile = ".contexo.toml"
-
 // Config is .contexo/config.toml, which stays on this machine.
 type Config struct {
 	// Remote is a remote name of the host, a URL or a path. Empty means the embedded remote.
@@ -37,97 +34,65 @@ type Config struct {
 	Timeout int `toml:"timeout,omitzero"`
 }
 
-// Team is the content of [TeamFile].
-type Team struct {
-	Remote string `toml:"remote,omitempty"`
-	Ref    string `toml:"ref,omitempty"`
-	// Review makes every push a proposal.
-	Review bool `toml:"review,omitempty"`
-	// Activity, when false, turns pull receipts off for everyone.
-	Activity *bool `toml:"activity,omitempty"`
-}
-
-func (w *Workspace) configPath() string { return filepath.Join(w.Dir, "config.toml") }
+func (l *Layout) configPath() string { return filepath.Join(l.Dir, "config.toml") }
 
 // configCopy is the last config.toml that could be read. It outlives .contexo.
-func (w *Workspace) configCopy() string { return w.LocalPath("config.toml") }
+func (l *Layout) configCopy() string { return l.LocalPath("config.toml") }
 
 // CurrentConfig reads config.toml each time: a server outlives `remote set`.
-func (w *Workspace) CurrentConfig() (Config, error) {
-	copied, copyErr := os.ReadFile(w.configCopy())
-	data, err := os.ReadFile(w.configPath())
+func (l *Layout) CurrentConfig() (Config, error) {
+	copied, copyErr := os.ReadFile(l.configCopy())
+	data, err := os.ReadFile(l.configPath())
 	if errors.Is(err, fs.ErrNotExist) {
 		data, err = copied, copyErr
 	}
 	config := Config{Activity: true}
 	if err == nil {
-		err = parseTOML(w.configPath(), data, &config)
+		if err = toml.Unmarshal(data, &config); err != nil {
+			err = fault.New(fault.Failed, "correct that line, or delete the file and run `git ctx init`", "read %s: %w", l.configPath(), err)
+		}
 	}
 	config.Ref = cmp.Or(config.Ref, DefaultRef)
-	if err != nil || bytes.Equal(data, copied) || !w.HasStore() {
+	if err != nil || bytes.Equal(data, copied) || !l.HasStore() {
 		return config, err
 	}
 	// A checkout writes over ignored files, and the code's author must not choose where pages go.
-	if copyErr == nil && w.IsCommitted(context.Background(), "config.toml") {
-		return config, w.CommittedError()
+	if copyErr == nil && l.IsCommitted(context.Background(), "config.toml") {
+		return config, l.CommittedError()
 	}
-	_ = files.Write(w.configCopy(), data, 0o600) // a read-only disk can still be read
+	_ = files.Write(l.configCopy(), data, 0o600) // a read-only disk can still be read
 	return config, nil
 }
 
 // IsCommitted reports whether the host tracks a file of .contexo, or with "" any.
-func (w *Workspace) IsCommitted(ctx context.Context, file string) bool {
-	tracked, _ := git.In(filepath.Dir(w.Dir)).Line(ctx, "ls-files", "--", ":(icase)"+path.Join(DirName, file))
+func (l *Layout) IsCommitted(ctx context.Context, file string) bool {
+	tracked, _ := git.In(filepath.Dir(l.Dir)).Line(ctx, "ls-files", "--", ":(icase)"+path.Join(filepath.Base(l.Dir), file))
 	return tracked != ""
 }
 
 // CommittedError refuses a .contexo that came with the code.
-func (w *Workspace) CommittedError() error {
-	return fault.New(fault.Failed, "check what it holds, then stop tracking it: `git rm -r --cached "+DirName+"`",
-		"%s is committed to this repository", DirName)
+func (l *Layout) CommittedError() error {
+	return fault.New(fault.Failed, "check what it holds, then stop tracking it: `git rm -r --cached "+filepath.Base(l.Dir)+"`",
+		"%s is committed to this repository", filepath.Base(l.Dir))
 }
 
 // Wiped reports whether .contexo has been deleted, and is not yet whole again.
-func (w *Workspace) Wiped() bool { return !exists(w.configPath()) && exists(w.configCopy()) }
+func (l *Layout) Wiped() bool { return !files.Exists(l.configPath()) && files.Exists(l.configCopy()) }
 
 // RestoreConfig is the last step of bringing .contexo back.
-func (w *Workspace) RestoreConfig() error {
-	data, err := os.ReadFile(w.configCopy())
+func (l *Layout) RestoreConfig() error {
+	data, err := os.ReadFile(l.configCopy())
 	if err != nil {
 		return err
 	}
-	return files.Write(w.configPath(), data, 0o600)
+	return files.Write(l.configPath(), data, 0o600)
 }
 
 // SaveConfig writes config.toml, private because a URL can hold credentials.
-func (w *Workspace) SaveConfig(config Config) error {
+func (l *Layout) SaveConfig(config Config) error {
 	data, err := toml.Marshal(config)
 	if err != nil {
-		return fmt.Errorf("encode %s: %w", w.configPath(), err)
+		return fmt.Errorf("encode %s: %w", l.configPath(), err)
 	}
-	return cmp.Or(files.Write(w.configPath(), data, 0o600), files.Write(w.configCopy(), data, 0o600))
-}
-
-// Team reads [TeamFile]; without one the result is empty.
-func (w *Workspace) Team() (Team, error) {
-	var team Team
-	if err := readTOML(filepath.Join(w.Root, TeamFile), &team); !errors.Is(err, fs.ErrNotExist) {
-		return team, err
-	}
-	return team, nil
-}
-
-func readTOML[T Config | Team](path string, into *T) error {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	return parseTOML(path, data, into)
-}
-
-func parseTOML[T Config | Team](path string, data []byte, into *T) error {
-	if err := toml.Unmarshal(data, into); err != nil {
-		return fault.New(fault.Failed, "correct that line, or delete the file and run `git ctx init`", "read %s: %w", path, err)
-	}
-	return nil
+	return cmp.Or(files.Write(l.configPath(), data, 0o600), files.Write(l.configCopy(), data, 0o600))
 }

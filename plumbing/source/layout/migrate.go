@@ -18,17 +18,17 @@ import (
 // .contexo itself. Contexo keeps its buffers there too.
 
 // hasOldStore cannot be made true by a commit: git checks out no folder named .git.
-func (w *Workspace) hasOldStore() bool {
-	return isFolder(w.gitLink()) && exists(filepath.Join(w.gitLink(), "objects"))
+func (l *Layout) hasOldStore() bool {
+	return isFolder(l.gitLink()) && files.Exists(filepath.Join(l.gitLink(), "objects"))
 }
 
 // moveOldStore takes the old store's own lock, so that a transaction of an older
 // mcp-ctx ends first. Its later ones fail, and change nothing.
-func (w *Workspace) moveOldStore() error {
-	if !w.hasOldStore() {
+func (l *Layout) moveOldStore() error {
+	if !l.hasOldStore() {
 		return nil
 	}
-	unlock, err := files.Lock(context.Background(), filepath.Join(w.gitLink(), "ctx", "lock"), time.Minute)
+	unlock, err := files.Lock(context.Background(), filepath.Join(l.gitLink(), "ctx", "lock"), time.Minute)
 	if err != nil {
 		return err
 	}
@@ -37,41 +37,41 @@ func (w *Workspace) moveOldStore() error {
 		unlock() // a folder with an open file cannot be renamed there
 	}
 	// Until the old one is gone it is the truth, but another is never deleted.
-	if exists(w.GitDir()) {
-		if _, err := w.SetStoreAside("replaced"); err != nil {
+	if files.Exists(l.GitDir) {
+		if _, err := l.SetStoreAside("replaced"); err != nil {
 			return err
 		}
 	}
-	if os.Rename(w.gitLink(), w.GitDir()) == nil {
+	if os.Rename(l.gitLink(), l.GitDir) == nil {
 		return nil
 	}
 	// The host's git directory is on another file system.
-	partial := w.GitDir() + "-partial"
-	if err := cmp.Or(os.RemoveAll(partial), os.CopyFS(partial, os.DirFS(w.gitLink()))); err != nil {
+	partial := l.GitDir + "-partial"
+	if err := cmp.Or(os.RemoveAll(partial), os.CopyFS(partial, os.DirFS(l.gitLink()))); err != nil {
 		return err
 	}
-	if err := cmp.Or(os.MkdirAll(filepath.Dir(w.copiedStore()), 0o755), os.Rename(partial, w.GitDir())); err != nil {
+	if err := cmp.Or(os.MkdirAll(filepath.Dir(l.copiedStore()), 0o755), os.Rename(partial, l.GitDir)); err != nil {
 		return err
 	}
-	return os.Rename(w.gitLink(), w.copiedStore())
+	return os.Rename(l.gitLink(), l.copiedStore())
 }
 
-func (w *Workspace) copiedStore() string { return filepath.Join(w.Dir, ".sync", "copied.git") }
+func (l *Layout) copiedStore() string { return filepath.Join(l.Dir, ".sync", "copied.git") }
 
 // SetStoreAside renames the store's git directory, and gives its new path.
-func (w *Workspace) SetStoreAside(why string) (string, error) {
-	aside := w.GitDir() + "-" + why + "-" + time.Now().UTC().Format("20060102-150405.000")
-	return aside, os.Rename(w.GitDir(), aside)
+func (l *Layout) SetStoreAside(why string) (string, error) {
+	aside := l.GitDir + "-" + why + "-" + time.Now().UTC().Format("20060102-150405.000")
+	return aside, os.Rename(l.GitDir, aside)
 }
 
-func (w *Workspace) moveOldFiles() error {
-	sync := filepath.Dir(w.StatePath())
-	err := errors.Join(os.RemoveAll(filepath.Join(sync, "cache")), os.RemoveAll(w.copiedStore()))
-	if record := filepath.Join(sync, "team-file.json"); exists(record) {
-		err = errors.Join(err, moveFile(record, w.LocalPath("team-file.json")))
+func (l *Layout) moveOldFiles() error {
+	sync := filepath.Dir(l.StatePath())
+	err := errors.Join(os.RemoveAll(filepath.Join(sync, "cache")), os.RemoveAll(l.copiedStore()))
+	if record := filepath.Join(sync, "team-file.json"); files.Exists(record) {
+		err = errors.Join(err, moveFile(record, l.LocalPath("team-file.json")))
 	}
-	if isFolder(w.pendingLink()) {
-		err = errors.Join(err, moveFolder(w.pendingLink(), w.PendingDir()))
+	if isFolder(l.pendingLink()) {
+		err = errors.Join(err, moveFolder(l.pendingLink(), l.PendingDir()))
 	}
 	return err
 }
@@ -96,7 +96,7 @@ func moveFolder(from, to string) error {
 
 // moveFile keeps the turns of a buffer that is in both places.
 func moveFile(from, to string) error {
-	if !exists(to) && os.Rename(from, to) == nil {
+	if !files.Exists(to) && os.Rename(from, to) == nil {
 		return nil
 	}
 	info, err := os.Lstat(from)

@@ -35,16 +35,16 @@ var passedOn = []string{
 }
 
 // StoreGit runs git on the store for local work.
-func (w *Workspace) StoreGit() git.Runner { return w.storeGitFrom(w.Dir) }
+func (l *Layout) StoreGit() git.Runner { return l.storeGitFrom(l.Dir) }
 
-func (w *Workspace) storeGitFrom(dir string) git.Runner {
-	return git.In(dir).WithEnv("GIT_DIR="+w.GitDir(), "GIT_WORK_TREE="+w.Dir).WithSettings(StoreSettings)
+func (l *Layout) storeGitFrom(dir string) git.Runner {
+	return git.In(dir).WithEnv("GIT_DIR="+l.GitDir, "GIT_WORK_TREE="+l.Dir).WithSettings(StoreSettings)
 }
 
-// StoreGitAsUser is [Workspace.StoreGit] with the host's identity, signing and
+// StoreGitAsUser is [Layout.StoreGit] with the host's identity, signing and
 // network settings, followed by extra.
-func (w *Workspace) StoreGitAsUser(ctx context.Context, extra ...git.Setting) (git.Runner, error) {
-	host, err := w.Settings(ctx)
+func (l *Layout) StoreGitAsUser(ctx context.Context, extra ...git.Setting) (git.Runner, error) {
+	host, err := l.Git.Settings(ctx)
 	settings := slices.Clone(StoreSettings)
 	for _, s := range host {
 		// The store's git reads these scopes too, and would send each header twice.
@@ -56,5 +56,5 @@ func (w *Workspace) StoreGitAsUser(ctx context.Context, extra ...git.Setting) (g
 		}
 	}
 	// A relative path in a setting, such as a key's, starts at the host's top.
-	return w.storeGitFrom(w.Root).WithSettings(append(settings, extra...)), err
+	return l.storeGitFrom(l.Git.Dir()).WithSettings(append(settings, extra...)), err
 }

@@ -68,7 +68,7 @@ func (t *Tree) Swap(ref page.Ref, expected plumbing.Hash, data []byte, durable b
 	var staged files.Staged
 	if data != nil {
 		var err error
-		if staged, err = files.Stage(t.ws.StagingDir(), data, 0o644, durable); err != nil {
+		if staged, err = files.Stage(t.at.StagingDir(), data, 0o644, durable); err != nil {
 			return fmt.Errorf("write %s: %w", ref.Path(), err)
 		}
 		wanted = BlobHash(data)

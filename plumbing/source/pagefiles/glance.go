@@ -14,7 +14,7 @@ const glanceFiles = 1000
 
 const glanceLayout = "1"
 
-func (t *Tree) glancePath() string { return t.ws.CachePath("files-glance") }
+func (t *Tree) glancePath() string { return t.at.CachePath("files-glance") }
 
 // Glance gives the [Snapshot.Digest] sooner than a scan, and must never precede a
 // write. Any file that came, went or was replaced is noticed. So is an edit in

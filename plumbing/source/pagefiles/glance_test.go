@@ -12,16 +12,16 @@ import (
 
 func TestGlanceMissesOnlyAnOldFileEditedInPlaceUntilTheNextScan(t *testing.T) {
 	t.Parallel()
-	ws := &layout.Workspace{Dir: t.TempDir(), Common: t.TempDir()}
+	at := &layout.Layout{Dir: t.TempDir(), GitDir: t.TempDir()}
 	save := func(path, text string) {
-		path = filepath.Join(ws.Dir, path)
+		path = filepath.Join(at.Dir, path)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil || os.WriteFile(path, []byte(text), 0o644) != nil {
 			t.Fatal("cannot write", path)
 		}
 	}
 	settle := func() { time.Sleep(30 * time.Millisecond) } // a scan trusts no file as young as one tick of the clock
 	glance := func() string {
-		digest, _, err := New(ws).Glance()
+		digest, _, err := New(at).Glance()
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -43,7 +43,7 @@ func TestGlanceMissesOnlyAnOldFileEditedInPlaceUntilTheNextScan(t *testing.T) {
 		if (glance() != before) != noticed {
 			t.Errorf("%s: want noticed = %v", path, noticed)
 		}
-		if scanned, err := New(ws).Scan(); err != nil || scanned.Digest == before || glance() != scanned.Digest {
+		if scanned, err := New(at).Scan(); err != nil || scanned.Digest == before || glance() != scanned.Digest {
 			t.Errorf("%s: a scan, or the glance after it, missed the edit: %v", path, err)
 		}
 	}

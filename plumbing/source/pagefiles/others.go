@@ -58,7 +58,7 @@ func (t *Tree) Others() (files []string, err error) {
 func (t *Tree) walk(pageFolders bool, visit func(file string)) error {
 	ours := []string{".git", ".sync", ".npmignore", ".gitignore", ".obsidian", "raw/sessions/_pending",
 		"index.md", "tags.md", "config.toml", "config.json", "credentials.json"}
-	return fs.WalkDir(os.DirFS(t.ws.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
+	return fs.WalkDir(os.DirFS(t.at.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		skipped := slices.Contains(ours, name) || !pageFolders && slices.ContainsFunc(page.Types, func(kind page.Type) bool { return kind.Dir() == name })
 		switch {
 		case err != nil && !errors.Is(err, fs.ErrNotExist):

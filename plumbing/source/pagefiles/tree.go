@@ -35,11 +35,8 @@ type File struct {
 	Stat Stat
 }
 
-// Stray is something in a page folder that cannot be a page.
-type Stray struct {
-	Path  string `json:"path"`
-	Cause string `json:"cause"`
-}
+// Stray is something that cannot be a page.
+type Stray = page.ParseError
 
 // Snapshot is the page folders at one moment. It is shared: do not change it.
 type Snapshot struct {
@@ -60,7 +57,7 @@ func (s *Snapshot) Find(ref page.Ref) (File, bool) {
 
 // Tree is the page files of one store. It is safe for concurrent use.
 type Tree struct {
-	ws *layout.Workspace
+	at *layout.Layout
 
 	mu       sync.Mutex
 	folders  []*folder // sorted by path
@@ -71,13 +68,13 @@ type Tree struct {
 }
 
 // New does no I/O.
-func New(ws *layout.Workspace) *Tree {
-	t := &Tree{ws: ws}
+func New(at *layout.Layout) *Tree {
+	t := &Tree{at: at}
 	for _, kind := range page.TypesByFolder {
 		t.folders = append(t.folders, &folder{
 			kind:      kind,
-			dir:       filepath.Join(ws.Dir, filepath.FromSlash(kind.Dir())),
-			cachePath: ws.CachePath("files-" + string(kind)),
+			dir:       filepath.Join(at.Dir, filepath.FromSlash(kind.Dir())),
+			cachePath: at.CachePath("files-" + string(kind)),
 			touched:   map[string]bool{},
 		})
 	}

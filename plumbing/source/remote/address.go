@@ -13,12 +13,9 @@ import (
 	"gitctx/plumbing/sys/git"
 )
 
-// EmbeddedDir is the bare repository that stands in for a server.
-func EmbeddedDir(ws *layout.Workspace) string { return filepath.Join(ws.Common, "contexo.git") }
-
 // CreateEmbedded makes the embedded remote, unless it exists.
-func CreateEmbedded(ctx context.Context, ws *layout.Workspace) error {
-	dir := EmbeddedDir(ws)
+func CreateEmbedded(ctx context.Context, at *layout.Layout) error {
+	dir := at.EmbeddedDir()
 	err := store.InitBare(ctx, dir)
 	if err == nil {
 		// The user's global hooks are meant for code.

@@ -18,8 +18,8 @@ import (
 var ErrSHA256 = errors.New("uses SHA-256, and pages need a SHA-1 remote")
 
 // Probe asks a server for its tip from the host repository, so that it needs no store.
-func Probe(ctx context.Context, ws *layout.Workspace, config layout.Config, attendance git.Attendance) (Info, plumbing.Hash, error) {
-	r, err := Open(ctx, ws, nil, config, attendance)
+func Probe(ctx context.Context, at *layout.Layout, config layout.Config, attendance git.Attendance) (Info, plumbing.Hash, error) {
+	r, err := Open(ctx, at, nil, config, attendance)
 	if err != nil {
 		return Info{}, plumbing.ZeroHash, err
 	}
@@ -30,9 +30,9 @@ func Probe(ctx context.Context, ws *layout.Workspace, config layout.Config, atte
 	}
 	_ = trace.Close()
 	defer func() { _ = os.Remove(trace.Name()) }()
-	host, _ := ws.Settings(ctx)
+	host, _ := at.Git.Settings(ctx)
 	given := slices.DeleteFunc(slices.Clone(host), func(s git.Setting) bool { return s.Scope != "command" })
-	r.git = ws.Host.WithSettings(append(given, r.settings...)).WithEnv("GIT_TRACE_PACKET=" + trace.Name())
+	r.git = at.Git.WithSettings(append(given, r.settings...)).WithEnv("GIT_TRACE_PACKET=" + trace.Name())
 	tip, err := r.Tip(ctx)
 	if said, _ := os.ReadFile(trace.Name()); bytes.Contains(said, []byte(" object-format=sha256")) {
 		return r.Info, plumbing.ZeroHash, fault.New(fault.Failed,

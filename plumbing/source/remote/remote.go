@@ -71,12 +71,12 @@ type Remote struct {
 const name = "git-ctx-server"
 
 // Open resolves config against the host's remotes. It makes no connection.
-func Open(ctx context.Context, ws *layout.Workspace, s *store.Store, config layout.Config, attendance git.Attendance) (*Remote, error) {
-	host, err := ws.Settings(ctx)
+func Open(ctx context.Context, at *layout.Layout, s *store.Store, config layout.Config, attendance git.Attendance) (*Remote, error) {
+	host, err := at.Git.Settings(ctx)
 	if err != nil {
 		return nil, err
 	}
-	route, err := resolve(ws, host, config)
+	route, err := resolve(at, host, config)
 	if err != nil {
 		return nil, err
 	}
@@ -85,19 +85,19 @@ func Open(ctx context.Context, ws *layout.Workspace, s *store.Store, config layo
 		URL: WithoutCredentials(route.push), Ref: config.Ref, Repo: repoName(route.push), Embedded: config.Remote == "",
 		Address: WithoutCredentials(route.named), Redirected: route.redirected, Split: route.splits(),
 		store:   s,
-		gitDir:  ws.GitDir(),
+		gitDir:  at.GitDir,
 		network: git.Network{Attendance: attendance, Patience: patience(config, attendance)},
 	}
 	if fetch := WithoutCredentials(route.fetch); fetch != r.URL {
 		r.FetchURL = fetch
 	}
 	if r.Embedded {
-		r.Repo = filepath.Base(filepath.Dir(ws.Dir))
+		r.Repo = filepath.Base(filepath.Dir(at.Dir))
 	}
 	settings := append(route.settings(), git.Settings{
 		// With this, a push updates our record of the server's tip too.
 		{Key: "remote." + name + ".fetch", Value: "+" + r.Ref + ":" + store.ServerRef},
-		{Key: headerKey(host, route.fetch), Value: "X-Contexo-Client: " + layout.Client(ctx)},
+		{Key: headerKey(host, route.fetch), Value: "X-Contexo-Client: " + git.Client(ctx)},
 		{Key: "push.negotiate", Value: "false"},
 		{Key: "advice.fetchshowforcedupdates", Value: "false"},
 	}...)
@@ -107,7 +107,7 @@ func Open(ctx context.Context, ws *layout.Workspace, s *store.Store, config layo
 		settings = append(settings, git.Setting{Key: "remote." + name + ".receivepack", Value: "git -c receive.denyCurrentBranch=updateInstead receive-pack"})
 	}
 	r.settings = settings
-	r.git, err = ws.StoreGitAsUser(ctx, settings...)
+	r.git, err = at.StoreGitAsUser(ctx, settings...)
 	return r, err
 }
 

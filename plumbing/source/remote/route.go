@@ -21,14 +21,14 @@ type route struct {
 }
 
 // resolve turns a remote's name, a URL or a path into what git can call from the store.
-func resolve(ws *layout.Workspace, host git.Settings, config layout.Config) (route, error) {
+func resolve(at *layout.Layout, host git.Settings, config layout.Config) (route, error) {
 	if config.Remote == "" {
-		dir := EmbeddedDir(ws)
+		dir := at.EmbeddedDir()
 		return route{named: dir, fetch: dir, push: dir}, nil
 	}
 	absolute := func(url string) string {
 		if IsPath(url) && !filepath.IsAbs(url) {
-			return filepath.Join(filepath.Dir(ws.Dir), url)
+			return filepath.Join(filepath.Dir(at.Dir), url)
 		}
 		return url
 	}

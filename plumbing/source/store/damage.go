@@ -12,11 +12,11 @@ import (
 // Verify reads every object that a ref leads to, and says what is damaged. It
 // is no `git fsck`, which also objects to what others put on the server.
 func (s *Store) Verify(ctx context.Context) error {
-	if _, err := os.Stat(filepath.Join(s.ws.GitDir(), "HEAD")); err != nil {
-		return fmt.Errorf("%s is missing, or is no repository", s.ws.GitDir())
+	if _, err := os.Stat(filepath.Join(s.at.GitDir, "HEAD")); err != nil {
+		return fmt.Errorf("%s is missing, or is no repository", s.at.GitDir)
 	}
 	for _, args := range [][]string{{"rev-list", "--all", "--verify-objects", "--quiet"}, {"ls-files"}} {
-		if err := s.ws.StoreGit().Stream(ctx, func(io.Reader) error { return nil }, args...); err != nil {
+		if err := s.at.StoreGit().Stream(ctx, func(io.Reader) error { return nil }, args...); err != nil {
 			return err
 		}
 	}
@@ -41,6 +41,6 @@ func (s *Store) Verify(ctx context.Context) error {
 // SalvageUndo copies the versions kept for undo from a damaged repository, if
 // it can still give them.
 func (s *Store) SalvageUndo(ctx context.Context, gitDir string) {
-	git := s.ws.StoreGit().WithEnv("GIT_REF_PARANOIA=0", "GIT_ALLOW_PROTOCOL=file")
+	git := s.at.StoreGit().WithEnv("GIT_REF_PARANOIA=0", "GIT_ALLOW_PROTOCOL=file")
 	_, _ = git.Run(ctx, "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", gitDir, undoRef+":"+undoRef)
 }

@@ -41,7 +41,7 @@ func (v *View) WriteIndex(snapshot *pagefiles.Snapshot) error {
 	if err := index.NewEncoder(encoded).Encode(idx); err != nil {
 		return err
 	}
-	return files.Write(filepath.Join(v.store.ws.GitDir(), "index"), encoded.Bytes(), 0o644)
+	return files.Write(filepath.Join(v.store.at.GitDir, "index"), encoded.Bytes(), 0o644)
 }
 
 // isAsPulled reports whether a file is exactly what a pull makes of a version.

@@ -27,7 +27,7 @@ type journal struct {
 	Edits  []edit       `json:"edits"`
 }
 
-func (s *Store) journalPath() string { return s.ws.LocalPath("journal") }
+func (s *Store) journalPath() string { return s.at.LocalPath("journal") }
 
 // Interrupted reports whether a transaction is under way, or was cut short.
 func (s *Store) Interrupted() bool {

@@ -41,7 +41,7 @@ func (s *Store) Objects() *Objects {
 
 func (o *Objects) open() {
 	o.storage = filesystem.NewStorageWithOptions(
-		osfs.New(o.store.ws.GitDir()), cache.NewObjectLRU(16*cache.MiByte), filesystem.Options{KeepDescriptors: true})
+		osfs.New(o.store.at.GitDir), cache.NewObjectLRU(16*cache.MiByte), filesystem.Options{KeepDescriptors: true})
 }
 
 // Close releases the open pack files.
@@ -164,7 +164,7 @@ func (o *Objects) ContainsSince(tip, commit, boundary plumbing.Hash) (bool, erro
 func (o *Objects) WriteBlob(data []byte) (plumbing.Hash, error) {
 	// As in git, a loose copy only has to be made new enough to survive a gc.
 	hash := pagefiles.BlobHash(data)
-	if name := hash.String(); os.Chtimes(filepath.Join(o.store.ws.GitDir(), "objects", name[:2], name[2:]), time.Time{}, time.Now()) == nil {
+	if name := hash.String(); os.Chtimes(filepath.Join(o.store.at.GitDir, "objects", name[:2], name[2:]), time.Time{}, time.Now()) == nil {
 		return hash, nil
 	}
 	return o.write(func(blob plumbing.EncodedObject) error {

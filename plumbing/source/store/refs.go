@@ -46,11 +46,11 @@ func (s *Store) SetRefs(ctx context.Context, updates ...RefUpdate) error {
 	}
 	run := func() error {
 		// Once files have changed, an interrupt must not stop their record.
-		_, err := s.ws.StoreGit().WithInput(strings.NewReader(script.String())).Run(context.WithoutCancel(ctx), "update-ref", "--stdin")
+		_, err := s.at.StoreGit().WithInput(strings.NewReader(script.String())).Run(context.WithoutCancel(ctx), "update-ref", "--stdin")
 		return err
 	}
 	err := run()
-	if err != nil && ClearStaleLocks(s.ws.GitDir(), locked...) {
+	if err != nil && ClearStaleLocks(s.at.GitDir, locked...) {
 		err = run()
 	}
 	return err

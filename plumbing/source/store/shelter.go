@@ -40,7 +40,7 @@ func parseFlatName(name string) page.Ref {
 
 // IsSheltered reports whether [Store.Shelter] has seen these very files.
 func (s *Store) IsSheltered(files *pagefiles.Snapshot) bool {
-	_, ok := cache.ReadFile(s.ws.CachePath("sheltered"), files.Digest)
+	_, ok := cache.ReadFile(s.at.CachePath("sheltered"), files.Digest)
 	return ok
 }
 
@@ -49,7 +49,7 @@ func (s *Store) IsSheltered(files *pagefiles.Snapshot) bool {
 // holds the [Store.Lock].
 func (s *Store) Shelter(ctx context.Context) error {
 	files, err := s.files.Scan()
-	if err != nil || s.ws.Wiped() {
+	if err != nil || s.at.Wiped() {
 		return err
 	}
 	view, err := s.View()
@@ -86,7 +86,7 @@ func (s *Store) Shelter(ctx context.Context) error {
 		err = view.editShelter(append(edits, stored...))
 	}
 	if err == nil {
-		cache.WriteFile(s.ws.CachePath("sheltered"), files.Digest, nil)
+		cache.WriteFile(s.at.CachePath("sheltered"), files.Digest, nil)
 	}
 	return err
 }
@@ -139,7 +139,7 @@ func (o *Objects) editShelter(edits []FileEdit) error {
 		return err
 	}
 	// Only the holder of our lock moves this ref, so no write need wait for git to start.
-	return files.Write(filepath.Join(o.store.ws.GitDir(), shelterRef), []byte(root.String()+"\n"), 0o644)
+	return files.Write(filepath.Join(o.store.at.GitDir, shelterRef), []byte(root.String()+"\n"), 0o644)
 }
 
 // RestoreFiles writes every page file that is missing, as we last saw it, and
@@ -147,7 +147,7 @@ func (o *Objects) editShelter(edits []FileEdit) error {
 func (tx *Tx) RestoreFiles() (count int, err error) {
 	sheltered, err := tx.sheltered()
 	bases, basesErr := tx.Bases()
-	if err = cmp.Or(err, basesErr, makePageFolders(tx.store.ws)); err != nil {
+	if err = cmp.Or(err, basesErr, makePageFolders(tx.store.at)); err != nil {
 		return 0, err
 	}
 	edits := map[page.Ref]edit{}

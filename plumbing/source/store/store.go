@@ -33,29 +33,29 @@ const (
 
 // Store is safe for concurrent use, and beside other processes.
 type Store struct {
-	ws    *layout.Workspace
+	at    *layout.Layout
 	files *pagefiles.Tree
 	trees treeCache
 }
 
 // New does no I/O.
-func New(ws *layout.Workspace, files *pagefiles.Tree) *Store {
-	return &Store{ws: ws, files: files}
+func New(at *layout.Layout, files *pagefiles.Tree) *Store {
+	return &Store{at: at, files: files}
 }
 
 // Create makes the repository and the page folders, or completes them. It
 // touches no page.
-func Create(ctx context.Context, ws *layout.Workspace) error {
+func Create(ctx context.Context, at *layout.Layout) error {
 	// Made any other way, it would name its work tree, which can move.
-	if err := InitBare(ctx, ws.GitDir()); err != nil {
+	if err := InitBare(ctx, at.GitDir); err != nil {
 		return err
 	}
-	return cmp.Or(appendSettings(filepath.Join(ws.GitDir(), "config")), makePageFolders(ws), ws.Settle())
+	return cmp.Or(appendSettings(filepath.Join(at.GitDir, "config")), makePageFolders(at), at.Settle())
 }
 
-func makePageFolders(ws *layout.Workspace) (err error) {
+func makePageFolders(at *layout.Layout) (err error) {
 	for _, kind := range page.Types {
-		err = cmp.Or(err, os.MkdirAll(filepath.Join(ws.Dir, kind.Dir()), 0o755))
+		err = cmp.Or(err, os.MkdirAll(filepath.Join(at.Dir, kind.Dir()), 0o755))
 	}
 	return err
 }
@@ -98,12 +98,12 @@ func (s *Store) Lock(ctx context.Context) (unlock func(), err error) {
 
 // LockWithin is [Store.Lock] for a caller that can do without it.
 func (s *Store) LockWithin(ctx context.Context, patience time.Duration) (unlock func(), err error) {
-	if unlock, err = files.Lock(ctx, s.ws.LocalPath("lock"), patience); err != nil {
+	if unlock, err = files.Lock(ctx, s.at.LocalPath("lock"), patience); err != nil {
 		return nil, err
 	}
-	litter, _ := os.ReadDir(s.ws.StagingDir())
+	litter, _ := os.ReadDir(s.at.StagingDir())
 	for _, file := range litter {
-		_ = os.Remove(filepath.Join(s.ws.StagingDir(), file.Name()))
+		_ = os.Remove(filepath.Join(s.at.StagingDir(), file.Name()))
 	}
 	return unlock, nil
 }

@@ -31,7 +31,7 @@ type Step struct {
 // mostTrailBytes holds some thousands of steps.
 const mostTrailBytes = 512 << 10
 
-func (s *Store) trailPath() string { return s.ws.LocalPath("trail") }
+func (s *Store) trailPath() string { return s.at.LocalPath("trail") }
 
 // Trail reads the steps. A damaged line costs only its own.
 func (s *Store) Trail() Trail {

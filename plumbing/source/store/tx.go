@@ -8,7 +8,11 @@ import (
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source/pagefiles"
+	"gitctx/plumbing/sys/fault"
 )
+
+// ErrReadOnly is local work in a source that only a pull changes.
+var ErrReadOnly = fault.New(fault.Failed, "change the page in the repository that it comes from", "these pages are read-only here")
 
 // Tx gathers changes to the ledger and the page files. Nothing happens on disk
 // until the function given to [Store.Update] returns.
@@ -97,6 +101,9 @@ func (tx *Tx) MoveHead(commit plumbing.Hash) ([]pagefiles.Stray, error) {
 // Write replaces a file, as it was read, with local work. Change the page's
 // entry afterwards, so that the old one stands if the write fails.
 func (tx *Tx) Write(old Local, data []byte) error {
+	if tx.store.at.ReadOnly {
+		return ErrReadOnly
+	}
 	if len(data) > page.MaxSize {
 		return pagefiles.ErrTooLarge
 	}

@@ -124,6 +124,6 @@ func (s *Store) Forget(ctx context.Context, matches func(page.Ref) bool) (int, e
 	if err := o.editUndo(ctx, edits); err != nil {
 		return 0, err
 	}
-	_, err = s.ws.StoreGit().Run(ctx, "gc", "--quiet", "--force", "--prune=now")
+	_, err = s.at.StoreGit().Run(ctx, "gc", "--quiet", "--force", "--prune=now")
 	return len(kept), err
 }

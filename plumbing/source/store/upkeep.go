@@ -21,7 +21,7 @@ const (
 // NeedsPacking is cheap enough to ask after every sync.
 func (s *Store) NeedsPacking() bool {
 	count := func(dir string) int {
-		names, _ := os.ReadDir(filepath.Join(s.ws.GitDir(), "objects", dir))
+		names, _ := os.ReadDir(filepath.Join(s.at.GitDir, "objects", dir))
 		return len(names)
 	}
 	return count("17")+count("71") > mostSampledObjects || count("pack") > mostPackFiles
@@ -41,7 +41,7 @@ func (s *Store) Pack(ctx context.Context) error {
 		return err
 	}
 	// go-git resolves long delta chains slowly, and one core is enough to borrow.
-	_, err = s.ws.StoreGit().Run(ctx, "-c", "pack.depth=20", "-c", "pack.threads=1", "gc", "--quiet")
+	_, err = s.at.StoreGit().Run(ctx, "-c", "pack.depth=20", "-c", "pack.threads=1", "gc", "--quiet")
 	if err != nil {
 		return err
 	}

@@ -116,3 +116,53 @@ func (v *View) Behind(tip plumbing.Hash) ([]Change, error) {
 	slices.SortFunc(changes, func(a, b Change) int { return a.Ref.Compare(b.Ref) })
 	return changes, err
 }
+
+// InConflict lists the pages in conflict, in order.
+func (v *View) InConflict() []page.Ref {
+	return slices.DeleteFunc(v.Refs(), func(ref page.Ref) bool { return !v.Entries[ref].Conflict })
+}
+
+// RenamedFile is the file that a pending mv made of ref, if the new name is ours alone.
+func (v *View) RenamedFile(ref page.Ref) (Local, bool) {
+	to := v.Entries[ref].MovedTo
+	if _, contested := v.Entries[to]; contested || to == (page.Ref{}) {
+		return Local{}, false
+	}
+	taken, takenErr := v.HeadPages.Blob(to)
+	moved, err := v.Local(to)
+	return moved, takenErr == nil && taken.IsZero() && err == nil && moved.Exists()
+}
+
+// Renames maps each half of a pending rename to the other.
+func (v *View) Renames() map[page.Ref]page.Ref {
+	renames := map[page.Ref]page.Ref{}
+	for ref, entry := range v.Entries {
+		if entry.MovedTo == (page.Ref{}) {
+			continue
+		}
+		// Once the server has the new name, what is left is a plain deletion.
+		if target, err := v.Entry(entry.MovedTo); err != nil || target.Base.IsZero() {
+			renames[ref], renames[entry.MovedTo] = entry.MovedTo, ref
+		}
+	}
+	return renames
+}
+
+// IsShared reports whether the server has the page, perhaps under its name before a rename.
+func (v *View) IsShared(ref page.Ref) bool {
+	blob, _ := v.HeadPages.Blob(ref)
+	return !v.Stranded && (!blob.IsZero() || v.Renames()[ref] != page.Ref{})
+}
+
+// ConflictOver names the page whose conflict holds back a file: its own, or the
+// one that it was renamed from.
+func (v *View) ConflictOver(file page.Ref) (page.Ref, bool) {
+	for ref, entry := range v.Entries {
+		if entry.Conflict && entry.MovedTo == file {
+			if _, renamed := v.RenamedFile(ref); renamed {
+				return ref, true
+			}
+		}
+	}
+	return file, v.Entries[file].Conflict
+}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/sys/files"
 	"gitctx/plumbing/sys/git"
 )
@@ -33,26 +32,32 @@ const (
 	Receipts Job = "receipts"
 )
 
+// Jobs is the work on one store.
+type Jobs struct {
+	// State is a folder for locks and stamps, and Dir is where a job starts.
+	State, Dir string
+}
+
 const longestRun = 10 * time.Minute
 
-func lockOf(ws *layout.Workspace, job Job) *flock.Flock {
-	return flock.New(ws.LocalPath("job-" + string(job)))
+func (j Jobs) lockOf(job Job) *flock.Flock {
+	return flock.New(filepath.Join(j.State, "job-"+string(job)))
 }
 
 // wantedPath is a file that exists from a request for the job until a run begins.
-func wantedPath(ws *layout.Workspace, job Job) string {
-	return ws.LocalPath("wanted-" + string(job))
+func (j Jobs) wantedPath(job Job) string {
+	return filepath.Join(j.State, "wanted-"+string(job))
 }
 
 // Start launches job or, if it is running, has it run once more. It is best
 // effort, and returns at once.
-func Start(ws *layout.Workspace, job Job) {
-	_ = os.WriteFile(wantedPath(ws, job), nil, 0o644)
-	lock := lockOf(ws, job)
+func (j Jobs) Start(job Job) {
+	_ = os.WriteFile(j.wantedPath(job), nil, 0o644)
+	lock := j.lockOf(job)
 	if free, _ := lock.TryLock(); !free || lock.Unlock() != nil {
 		return
 	}
-	git := git.In(ws.Root)
+	git := git.In(j.Dir)
 	// An agent's host may start mcp-ctx by its full path, with a bare PATH.
 	if self, err := os.Executable(); err == nil {
 		git = git.WithEnv("PATH=" + filepath.Dir(self) + string(os.PathListSeparator) + os.Getenv("PATH"))
@@ -60,34 +65,34 @@ func Start(ws *layout.Workspace, job Job) {
 	_ = git.Spawn("ctx", "background", string(job))
 }
 
-// StartEvery is [Start], at most once in each interval.
-func StartEvery(ws *layout.Workspace, job Job, interval time.Duration) {
-	stamp := ws.LocalPath("started-" + string(job))
+// StartEvery is [Jobs.Start], at most once in each interval.
+func (j Jobs) StartEvery(job Job, interval time.Duration) {
+	stamp := filepath.Join(j.State, "started-"+string(job))
 	if info, err := os.Stat(stamp); err == nil && time.Since(info.ModTime()).Abs() < interval {
 		return
 	}
 	if files.Write(stamp, nil, 0o644) == nil {
-		Start(ws, job)
+		j.Start(job)
 	}
 }
 
 // Run does the job's work in bounded time, unless another process is doing it.
-func Run(ctx context.Context, ws *layout.Workspace, job Job, work func(context.Context) error) error {
+func (j Jobs) Run(ctx context.Context, job Job, work func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(ctx, longestRun)
 	defer cancel()
 	for {
-		if ran, err := runOnce(ctx, ws, job, work); !ran || err != nil {
+		if ran, err := j.runOnce(ctx, job, work); !ran || err != nil {
 			return err
 		}
 		// Looking after the lock is released misses no request.
-		if _, err := os.Stat(wantedPath(ws, job)); err != nil {
+		if _, err := os.Stat(j.wantedPath(job)); err != nil {
 			return nil
 		}
 	}
 }
 
-func runOnce(ctx context.Context, ws *layout.Workspace, job Job, work func(context.Context) error) (ran bool, err error) {
-	lock := lockOf(ws, job)
+func (j Jobs) runOnce(ctx context.Context, job Job, work func(context.Context) error) (ran bool, err error) {
+	lock := j.lockOf(job)
 	// A moment's wait outlasts another process's check in Start.
 	waiting, stop := context.WithTimeout(ctx, 20*time.Millisecond)
 	defer stop()
@@ -95,19 +100,19 @@ func runOnce(ctx context.Context, ws *layout.Workspace, job Job, work func(conte
 		return false, nil
 	}
 	defer func() { _ = lock.Unlock() }()
-	if err := os.RemoveAll(wantedPath(ws, job)); err != nil {
+	if err := os.RemoveAll(j.wantedPath(job)); err != nil {
 		return false, err
 	}
 	return true, work(ctx)
 }
 
 // Wait gives running jobs a few seconds to end, before the store is moved or deleted.
-func Wait(ctx context.Context, ws *layout.Workspace) {
+func (j Jobs) Wait(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
-	locks, _ := fs.Glob(os.DirFS(ws.LocalPath("")), "job-*")
+	locks, _ := fs.Glob(os.DirFS(j.State), "job-*")
 	for _, name := range locks {
-		lock := flock.New(ws.LocalPath(name))
+		lock := flock.New(filepath.Join(j.State, name))
 		if free, _ := lock.TryLockContext(ctx, 10*time.Millisecond); free {
 			_ = lock.Unlock()
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Setting is one entry of git's configuration.
@@ -17,8 +18,34 @@ type Setting struct {
 // Settings is a configuration in the order that git read it.
 type Settings []Setting
 
-// Settings lists the effective configuration.
-func (r Runner) Settings(ctx context.Context) (Settings, error) {
+// Folder is git as the user has it set up in one folder, which need not be in a repository.
+type Folder struct {
+	Runner
+	mu       sync.Mutex
+	settings Settings
+}
+
+// Dir is where git runs.
+func (r Runner) Dir() string { return r.dir }
+
+// Settings is the effective configuration, read once.
+func (f *Folder) Settings(ctx context.Context) (_ Settings, err error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.settings == nil {
+		f.settings, err = f.listSettings(ctx)
+	}
+	return f.settings, err
+}
+
+// ForgetSettings makes a long-lived process see later changes to the configuration.
+func (f *Folder) ForgetSettings() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.settings = nil
+}
+
+func (r Runner) listSettings(ctx context.Context) (Settings, error) {
 	out, err := r.Run(ctx, "config", "--list", "--show-scope", "-z")
 	if err != nil {
 		return nil, err

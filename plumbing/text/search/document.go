@@ -1,7 +1,7 @@
-// Package search decides how well a page answers a query, in two steps.
-// [Ranking] scores every page by BM25F, from the keys that [Indexer] made of it.
-// [Ranking.Refine] then reads the best few, for their best passage and for
-// words that stand together. The package does no I/O.
+// Package search cuts text into terms ([Scan], [Normalize]), and decides how well
+// a page answers a query, in two steps. [Ranking] scores every page by BM25F, from
+// the keys that [Indexer] made of it. [Ranking.Refine] then reads the best few, for
+// their best passage and for words that stand together. The package does no I/O.
 package search
 
 import (
@@ -9,7 +9,6 @@ import (
 	"math"
 	"slices"
 
-	"gitctx/plumbing/page"
 	"gitctx/plumbing/text/markdown"
 )
 
@@ -45,6 +44,12 @@ func lengthOf(words int) Length {
 // Words is the length to within 3%.
 func (l Length) Words() int64 { return int64(math.Round(math.Exp(float64(l) / lengthSteps))) }
 
+// Text is anything that can be searched. Only Summary is also running text.
+type Text struct {
+	Name, Summary, Abstract, Body string
+	Tags, Metadata                []string
+}
+
 // Document is a page as an index takes it.
 type Document struct {
 	// Keys are separated by spaces. There is one for each distinct term, made of
@@ -73,19 +78,19 @@ type usage struct {
 }
 
 // Document describes a page. HTML comments are not served, so they are not found either.
-func (x *Indexer) Document(p *page.Page) Document {
+func (x *Indexer) Document(p *Text) Document {
 	x.vocabulary.Trim()
 	body := markdown.StripComments(p.Body)
 	words := x.add(body, usage{count: 1}) + x.add(p.Summary, usage{count: 1})
-	x.add(string(p.Slug), usage{fields: inSlug})
-	x.add(p.Abstract(), usage{fields: inSummary})
+	x.add(p.Name, usage{fields: inSlug})
+	x.add(p.Abstract, usage{fields: inSummary})
 	for _, section := range markdown.Sections(body) {
 		x.add(section.Heading, usage{fields: inHeading})
 	}
-	for _, text := range metadata(p) {
+	for _, text := range p.Metadata {
 		x.add(text, usage{fields: inMetadata})
 	}
-	keys := append(x.keys[:0], slugKey(string(p.Slug))...)
+	keys := append(x.keys[:0], slugKey(p.Name)...)
 	for _, tag := range p.Tags {
 		x.add(tag, usage{fields: inTags})
 		keys = append(append(keys, ' '), TagKey(tag)...)
@@ -103,21 +108,6 @@ func (x *Indexer) Document(p *page.Page) Document {
 	}
 	x.keys, x.used = keys, x.used[:0]
 	return Document{Keys: string(keys), Length: lengthOf(words)}
-}
-
-// metadata is the rest of the frontmatter that is worth finding: anchors, and
-// the keys that an imported page brought, such as a title, an id or aliases.
-func metadata(p *page.Page) []string {
-	var texts []string
-	for _, anchor := range p.Code {
-		texts = append(texts, anchor.Ref)
-	}
-	for _, field := range p.Extra {
-		if !field.IsComment() {
-			texts = append(texts, field.YAML)
-		}
-	}
-	return texts
 }
 
 func (x *Indexer) add(text string, each usage) (words int) {

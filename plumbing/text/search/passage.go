@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"gitctx/plumbing/page"
 	"gitctx/plumbing/text/markdown"
 )
 
@@ -28,13 +27,13 @@ type match struct {
 
 // Refine gives what to add to a page's score for the way that its text holds
 // the query: its best passage, words that stand together, and exact spellings.
-func (r *Ranking) Refine(p *page.Page) float64 {
-	text := strings.Join(append(metadata(p), string(p.Slug), p.Summary, markdown.StripComments(p.Body)), "\n")
+func (r *Ranking) Refine(p *Text) float64 {
+	text := strings.Join(append(slices.Clip(p.Metadata), p.Name, p.Summary, markdown.StripComments(p.Body)), "\n")
 	matches := r.matches(text)
 	_, passage := r.bestPassage(matches, passageWords)
 	// Where pages are short, the whole page is the passage, and it is scored already.
 	score := passageWeight*max(0, 1-shortPageWords/r.meanWords)*passage + r.proximity(matches) + r.literalScore(text)
-	if strings.EqualFold(string(p.Slug), r.query.name) {
+	if strings.EqualFold(p.Name, r.query.name) {
 		score += exactSlug
 	}
 	return score

@@ -1,6 +1,3 @@
-// Package search cuts text into the words that search compares, the same way
-// for pages and for queries. [Scan] finds the words, [Normalize] gives the term
-// that a word stands for.
 package search
 
 import (

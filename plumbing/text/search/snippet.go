@@ -4,7 +4,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"gitctx/plumbing/page"
 	"gitctx/plumbing/text/markdown"
 )
 
@@ -15,8 +14,8 @@ const (
 
 // Excerpt gives the heading above the page's best passage, and a line of text
 // from it. If only the frontmatter matches, they come from the start of the page.
-func (r *Ranking) Excerpt(p *page.Page) (heading, snippet string) {
-	body := markdown.StripComments(p.Body)
+func (r *Ranking) Excerpt(body string) (heading, snippet string) {
+	body = markdown.StripComments(body)
 	passage, _ := r.bestPassage(r.matches(body), passageWords)
 	passage, _ = r.bestPassage(passage, snippetWords)
 	var from, middle, to int

@@ -1,6 +1,3 @@
-// Package cache keeps disposable data in a flat file with a checksum, for
-// readers that cannot afford to open a database. A file that is missing,
-// damaged or outdated reads as absent.
 package cache
 
 import (

@@ -1,4 +1,4 @@
-package teamsync
+package source
 
 import (
 	"cmp"
@@ -9,19 +9,18 @@ import (
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/page/merge"
-	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/store"
 	"gitctx/plumbing/sys/fault"
 )
 
 // Resolve decides the conflicting parts for one side, against the server
 // version that c describes. The server's other changes are merged in.
-func Resolve(ctx context.Context, p *source.Project, c Conflict, favor merge.Favor) error {
+func Resolve(ctx context.Context, p *Source, c Conflict, favor merge.Favor) error {
 	return resolve(ctx, p, c.Ref, func(tx *store.Tx, d dispute) error { return d.choose(tx, c.sides.theirs, favor) })
 }
 
 // ResolveWith takes text that a person made from [Conflict.Marked].
-func ResolveWith(ctx context.Context, p *source.Project, c Conflict, text []byte) error {
+func ResolveWith(ctx context.Context, p *Source, c Conflict, text []byte) error {
 	resolved, err := page.Parse(c.File, text)
 	if err != nil {
 		return err
@@ -37,9 +36,9 @@ func ResolveWith(ctx context.Context, p *source.Project, c Conflict, text []byte
 	})
 }
 
-func resolve(ctx context.Context, p *source.Project, file page.Ref, decide func(*store.Tx, dispute) error) error {
+func resolve(ctx context.Context, p *Source, file page.Ref, decide func(*store.Tx, dispute) error) error {
 	applied, err := p.Update(ctx, func(tx *store.Tx) error {
-		ref, open := ConflictOver(tx.View, file)
+		ref, open := tx.ConflictOver(file)
 		if !open {
 			return fault.New(fault.Failed, "see the conflicts with `git ctx status`", "%s is not in conflict", ref.Path())
 		}

@@ -1,4 +1,4 @@
-package teamsync
+package source
 
 import (
 	"cmp"
@@ -8,7 +8,6 @@ import (
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/page/merge"
-	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/history"
 	"gitctx/plumbing/source/store"
 	"gitctx/plumbing/text/markdown"
@@ -49,14 +48,14 @@ type Conflict struct {
 const wholePage = "whole page"
 
 // Conflicts describes the open conflicts. It works offline.
-func Conflicts(ctx context.Context, p *source.Project) ([]Conflict, error) {
+func Conflicts(ctx context.Context, p *Source) ([]Conflict, error) {
 	view, err := p.Store.View()
 	if err != nil {
 		return nil, err
 	}
 	defer view.Close()
 	var conflicts []Conflict
-	for _, ref := range inConflict(view) {
+	for _, ref := range view.InConflict() {
 		c, err := describe(view, ref)
 		if err == nil {
 			c.By, _, err = p.History.Last(ctx, view.Head, ref)
@@ -115,7 +114,7 @@ func (c *Conflict) compareParts(t threeWay) {
 	result := merge.Pages(t.base, t.mine, t.theirs, merge.Markers)
 	c.Parts, c.Marked = result.Conflicts, result.Page.Bytes()
 	// Cut from its page, a comment may no longer look like one. So they go first.
-	c.Served = merge.Pages(withoutComments(t.base), withoutComments(t.mine), withoutComments(t.theirs), merge.Mine).Conflicts
+	c.Served = merge.Pages(WithoutComments(t.base), WithoutComments(t.mine), WithoutComments(t.theirs), merge.Mine).Conflicts
 	if len(c.Served) < len(c.Parts) {
 		const withheld = "(not shown)"
 		c.Served = append(c.Served, merge.Conflict{Where: "an HTML comment", Base: withheld, Mine: withheld, Theirs: withheld})
@@ -123,7 +122,7 @@ func (c *Conflict) compareParts(t threeWay) {
 }
 
 func (c *Conflict) compareWhole(view *store.View, d dispute, theirs plumbing.Hash) error {
-	base, baseErr := readable(view.Blob(d.entry.Base))
+	base, baseErr := Readable(view.Blob(d.entry.Base))
 	server, serverErr := view.Blob(theirs)
 	whole := func(clean func(string) string) []merge.Conflict {
 		return []merge.Conflict{{Where: wholePage, Base: clean(string(base)), Mine: clean(string(d.file.Data)), Theirs: clean(string(server))}}
@@ -133,7 +132,8 @@ func (c *Conflict) compareWhole(view *store.View, d dispute, theirs plumbing.Has
 	return cmp.Or(baseErr, serverErr)
 }
 
-func withoutComments(version *page.Page) *page.Page {
+// WithoutComments copies a version for a model. It may be nil.
+func WithoutComments(version *page.Page) *page.Page {
 	if version != nil {
 		version = version.Clone()
 		version.StripComments()
@@ -151,7 +151,7 @@ type dispute struct {
 
 func disputeOf(view *store.View, ref page.Ref) (d dispute, err error) {
 	d = dispute{ref: ref, entry: view.Entries[ref]}
-	if moved, renamed := renamedFile(view, ref); renamed {
+	if moved, renamed := view.RenamedFile(ref); renamed {
 		d.file = moved
 	} else {
 		d.file, err = view.Local(ref)
@@ -159,15 +159,11 @@ func disputeOf(view *store.View, ref page.Ref) (d dispute, err error) {
 	return d, err
 }
 
-// ConflictOver names the page whose conflict holds back a file: its own, or the
-// one that it was renamed from.
-func ConflictOver(view *store.View, file page.Ref) (page.Ref, bool) {
-	for ref, entry := range view.Entries {
-		if entry.Conflict && entry.MovedTo == file {
-			if _, renamed := renamedFile(view, ref); renamed {
-				return ref, true
-			}
-		}
+// ParsedOrNil is nil for no data, and for data that is no page.
+func ParsedOrNil(ref page.Ref, data []byte) *page.Page {
+	if data == nil {
+		return nil
 	}
-	return file, view.Entries[file].Conflict
+	parsed, _ := page.Parse(ref, data)
+	return parsed
 }

@@ -1,4 +1,4 @@
-package teamsync
+package source
 
 import (
 	"cmp"
@@ -10,7 +10,6 @@ import (
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/page/merge"
-	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/store"
 	"gitctx/plumbing/sys/fault"
 )
@@ -30,7 +29,7 @@ type showing struct {
 }
 
 // Mark records that the connection has seen these conflicts.
-func (s *Shown) Mark(p *source.Project, conflicts []Conflict) error {
+func (s *Shown) Mark(p *Source, conflicts []Conflict) error {
 	view, err := p.Store.View()
 	if err != nil {
 		return err
@@ -70,12 +69,12 @@ func (s *Shown) of(view *store.View, d dispute) (seen showing, t threeWay, ok bo
 // covering gives the showing if it had all of theirs that the file disputes.
 func (s *Shown) covering(view *store.View, d dispute) (showing, bool) {
 	seen, t, ok := s.of(view, d)
-	current := parsedOrNil(d.file.Ref, d.file.Data)
+	current := ParsedOrNil(d.file.Ref, d.file.Data)
 	return seen, ok && (!t.mergeable() || current != nil && merge.Covers(t.base, t.mine, current, t.theirs))
 }
 
 // Resolve is [Resolve] for an agent: it cannot overrule what it has not seen.
-func (s *Shown) Resolve(ctx context.Context, p *source.Project, ref page.Ref, favor merge.Favor) error {
+func (s *Shown) Resolve(ctx context.Context, p *Source, ref page.Ref, favor merge.Favor) error {
 	return resolve(ctx, p, ref, func(tx *store.Tx, d dispute) error {
 		if seen, ok := s.covering(tx.View, d); ok {
 			return d.choose(tx, seen.theirs, favor)
@@ -91,7 +90,7 @@ func (s *Shown) Resolve(ctx context.Context, p *source.Project, ref page.Ref, fa
 // Settle resolves a conflict with a write, if the write answers all of it as it
 // was shown, and reports whether it did. Otherwise it changes nothing.
 func (s *Shown) Settle(tx *store.Tx, file store.Local, written *page.Page) (bool, error) {
-	ref, open := ConflictOver(tx.View, file.Ref)
+	ref, open := tx.ConflictOver(file.Ref)
 	d := dispute{ref: ref, entry: tx.Entries[ref], file: file}
 	seen, t, ok := s.of(tx.View, d)
 	switch {
@@ -100,7 +99,7 @@ func (s *Shown) Settle(tx *store.Tx, file store.Local, written *page.Page) (bool
 	case t.mergeable():
 		merged := merge.Pages(t.base, written, t.theirs, merge.Mine)
 		// Someone else may have changed those parts, with no sight of theirs.
-		before := merge.Pages(t.base, cmp.Or(parsedOrNil(file.Ref, file.Data), t.mine), t.theirs, merge.Mine)
+		before := merge.Pages(t.base, cmp.Or(ParsedOrNil(file.Ref, file.Data), t.mine), t.theirs, merge.Mine)
 		if !merge.Settles(t.base, t.mine, written, t.theirs) || len(merged.Conflicts) > 0 && slices.Equal(before.Conflicts, merged.Conflicts) {
 			return false, nil
 		}

@@ -1,5 +1,3 @@
-// Package diff finds the lines that differ between two texts. It places an
-// ambiguous change where git does, so that merges built on it agree with git.
 package diff
 
 import (

@@ -3,9 +3,13 @@ package setup
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"time"
 
+	"gitctx/plumbing/host"
+	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/layout"
@@ -14,18 +18,18 @@ import (
 	"gitctx/plumbing/sys/git"
 )
 
-func damageOf(ctx context.Context, ws *layout.Workspace, caller layout.Caller) (damaged bool, err error) {
-	p := source.New(ws, caller)
+func damageOf(ctx context.Context, l *library.Library) (damaged bool, err error) {
+	p := l.Home
 	if err = p.Store.Verify(ctx); err == nil {
 		return false, p.Revive(ctx)
 	}
 	return err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrNewerFormat), err
 }
 
-func checkStore(ctx context.Context, ws *layout.Workspace, caller layout.Caller) Check {
-	damaged, err := damageOf(ctx, ws, caller)
+func checkStore(ctx context.Context, l *library.Library) Check {
+	damaged, err := damageOf(ctx, l)
 	if err == nil {
-		return passed("store", ws.Dir)
+		return passed("store", l.Home.Dir)
 	}
 	check := Failed("store", err)
 	if damaged {
@@ -36,23 +40,23 @@ func checkStore(ctx context.Context, ws *layout.Workspace, caller layout.Caller)
 }
 
 // Repair rebuilds the store around dir if it is damaged, and otherwise returns nil.
-func Repair(ctx context.Context, dir string, caller layout.Caller) (*Rebuilt, error) {
-	ws, err := layout.Locate(dir)
+func Repair(ctx context.Context, dir string, caller source.Caller) (*Rebuilt, error) {
+	l, err := library.Locate(dir, caller)
 	if err != nil {
 		return nil, err
 	}
-	if damaged, err := damageOf(ctx, ws, caller); !damaged {
+	if damaged, err := damageOf(ctx, l); !damaged {
 		return nil, err
 	}
-	return Rebuild(ctx, ws, caller)
+	return Rebuild(ctx, l)
 }
 
-func checkRemote(ctx context.Context, ws *layout.Workspace, config layout.Config, caller layout.Caller) Check {
-	server, tip, err := remote.Probe(ctx, ws, config, caller.Attendance)
+func checkRemote(ctx context.Context, l *library.Library, config layout.Config, caller source.Caller) Check {
+	server, tip, err := remote.Probe(ctx, l.Home.Layout, config, l.Home.Caller.Attendance)
 	if err != nil {
 		return Failed("remote", err)
 	}
-	if view, err := source.New(ws, caller).Store.View(); err == nil {
+	if view, err := l.Home.Store.View(); err == nil {
 		view.Close()
 		if teamsync.HasVanished(view, server, tip) {
 			return Check{"remote", Problem, server.URL + " no longer has " + server.Ref, "run `git ctx push --recreate`, unless it was deleted on purpose"}
@@ -64,21 +68,25 @@ func checkRemote(ctx context.Context, ws *layout.Workspace, config layout.Config
 	if err := server.CheckPush(); err != nil {
 		return Failed("remote", err)
 	}
-	if _, err := teamsync.MustPropose(ctx, ws, server, false); err != nil {
+	if _, err := teamsync.MustPropose(ctx, l.Home, server, false); err != nil {
 		return Failed("remote", err)
 	}
 	return passed("remote", server.URL+" ("+server.Ref+")")
 }
 
 // checkHost reports only what is wrong.
-func checkHost(ctx context.Context, ws *layout.Workspace) []Check {
+func checkHost(ctx context.Context, l *library.Library) []Check {
 	var checks []Check
 	// Asked from a linked work tree, git would not know the folder.
-	_, err := git.In(filepath.Dir(ws.Dir)).Run(ctx, "check-ignore", "--quiet", "--no-index", layout.DirName+"/config.toml")
+	_, err := git.In(filepath.Dir(l.Home.Dir)).Run(ctx, "check-ignore", "--quiet", "--no-index", host.PagesFolder+"/config.toml")
 	if git.ExitCode(err) == 1 {
-		checks = append(checks, Check{"ignore", Problem, "git does not ignore " + layout.DirName + ", so it could be committed with the code", "run `git ctx init`"})
+		checks = append(checks, Check{"ignore", Problem, "git does not ignore " + host.PagesFolder + ", so it could be committed with the code", "run `git ctx init`"})
 	}
-	credentials := filepath.Join(ws.Dir, "credentials.json")
+	if failures := l.Host.Errors().Since(time.Now().Add(-24 * time.Hour)); len(failures) > 0 {
+		checks = append(checks, Check{"hooks", Warning, fmt.Sprintf("%d failure(s) in the last day; the latest: %s", len(failures), failures[len(failures)-1]),
+			"remove that cause; " + string(l.Host.Errors()) + " has them all"})
+	}
+	credentials := filepath.Join(l.Home.Dir, "credentials.json")
 	if _, err := os.Lstat(credentials); err == nil {
 		checks = append(checks, Check{"Contexo", Warning, "its credentials are still here; git-ctx neither reads nor sends them", "delete " + credentials})
 	}

@@ -1,9 +1,6 @@
-// Package cache keeps a disposable SQLite file. The file is made on first
-// use, and made again when it is deleted, damaged or of another version, so
-// its user only has to be able to fill an empty database. Start at [DB.Use].
-//
-// No connection outlives a call: a long-lived process never holds a file that
-// was replaced under it, and there is nothing to close.
+// Package cache keeps disposable data: in SQLite ([DB]) or, for readers that
+// cannot afford to open a database, in a flat file with a checksum ([ReadFile]).
+// What is missing, damaged or of another version reads as absent or empty.
 package cache
 
 import (
@@ -27,6 +24,7 @@ import (
 var ErrDamaged = errors.New("the cache is damaged")
 
 // DB names a cache file. Any number of goroutines and processes may share it.
+// No connection outlives a call, so nobody holds a file that was replaced.
 type DB struct {
 	path   string
 	schema string

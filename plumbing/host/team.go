@@ -1,4 +1,4 @@
-package layout
+package host
 
 import (
 	"errors"
@@ -14,18 +14,39 @@ import (
 	"gitctx/plumbing/sys/fault"
 )
 
-// StrictTeam is [Workspace.Team] for whatever sends something, where a mistyped
-// key could be a rule that is being skipped.
-func (w *Workspace) StrictTeam() (Team, error) {
-	data, err := os.ReadFile(filepath.Join(w.Root, TeamFile))
+// TeamFile is the committed file, at the top of the host, that spares teammates the flags.
+const TeamFile = ".contexo.toml"
+
+// Team is the content of [TeamFile].
+type Team struct {
+	Remote string `toml:"remote,omitempty"`
+	Ref    string `toml:"ref,omitempty"`
+	// Review makes every push a proposal.
+	Review bool `toml:"review,omitempty"`
+	// Activity, when false, turns pull receipts off for everyone.
+	Activity *bool `toml:"activity,omitempty"`
+}
+
+// ErrUnknownKey comes with the settings that are known. Whatever sends something
+// must stop at it: a mistyped key could be a rule that is being skipped.
+var ErrUnknownKey = errors.New("has the unknown key")
+
+// Team reads [TeamFile]; without one the result is empty.
+func (h *Host) Team() (Team, error) {
+	data, err := os.ReadFile(filepath.Join(h.Root, TeamFile))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Team{}, err
 	}
-	return ParseTeam(TeamFile, data)
+	return parseTeam(TeamFile, data)
 }
 
-// ParseTeam reads a version of [TeamFile], and refuses a key that it does not know.
-func ParseTeam(name string, data []byte) (Team, error) {
+// AllowsReceipts is false also when the team's settings cannot be read.
+func (h *Host) AllowsReceipts() bool {
+	team, err := h.Team()
+	return err == nil && (team.Activity == nil || *team.Activity)
+}
+
+func parseTeam(name string, data []byte) (Team, error) {
 	var team Team
 	meta, err := toml.Decode(string(data), &team)
 	if err != nil {
@@ -45,7 +66,7 @@ func ParseTeam(name string, data []byte) (Team, error) {
 		if len(key) > 1 {
 			fix = "keys go at the top of the file, under no [table]"
 		}
-		return team, fault.New(fault.Failed, fix, "%s has the unknown key %.100q; the nearest known key is %q", name, key.String(), nearest)
+		return team, fault.New(fault.Failed, fix, "%s %w %.100q; the nearest known key is %q", name, ErrUnknownKey, key.String(), nearest)
 	}
 	return team, nil
 }

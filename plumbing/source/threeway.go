@@ -1,4 +1,4 @@
-package teamsync
+package source
 
 import (
 	"errors"
@@ -21,11 +21,11 @@ type threeWay struct {
 func loadThreeWay(view *store.View, ref page.Ref, base plumbing.Hash, mine []byte, theirs plumbing.Hash) (threeWay, error) {
 	var t threeWay
 	// A base that cannot be read as a page is no base: the sides must then agree.
-	baseData, err := readable(view.Blob(base))
+	baseData, err := Readable(view.Blob(base))
 	if err != nil {
 		return t, err
 	}
-	t.base = parsedOrNil(ref, baseData)
+	t.base = ParsedOrNil(ref, baseData)
 	if t.theirs, err = view.Page(ref, theirs); err != nil && !errors.As(err, &t.unreadable) {
 		return t, err
 	}
@@ -37,8 +37,8 @@ func loadThreeWay(view *store.View, ref page.Ref, base plumbing.Hash, mine []byt
 	return t, nil
 }
 
-// readable takes an oversize version, which only plain git can push, for none.
-func readable(data []byte, err error) ([]byte, error) {
+// Readable takes an oversize version, which only plain git can push, for none.
+func Readable(data []byte, err error) ([]byte, error) {
 	if errors.Is(err, pagefiles.ErrTooLarge) {
 		return nil, nil
 	}
@@ -47,8 +47,8 @@ func readable(data []byte, err error) ([]byte, error) {
 
 func (t threeWay) mergeable() bool { return t.mine != nil && t.theirs != nil }
 
-// mergeCleanly gives the merged file, or nil for a conflict.
-func mergeCleanly(view *store.View, ref page.Ref, base plumbing.Hash, mine []byte, theirs plumbing.Hash) ([]byte, error) {
+// MergeCleanly gives the merged file, or nil for a conflict.
+func MergeCleanly(view *store.View, ref page.Ref, base plumbing.Hash, mine []byte, theirs plumbing.Hash) ([]byte, error) {
 	t, err := loadThreeWay(view, ref, base, mine, theirs)
 	if err != nil || !t.mergeable() {
 		return nil, err

@@ -1,5 +1,5 @@
-// Package files replaces files by temp file and rename, so that a reader
-// or a crash sees the old content or the new, never a part.
+// Package files replaces files by temp file and rename, so that a reader or a
+// crash sees the old content or the new. It also locks them, and checks paths.
 package files
 
 import (

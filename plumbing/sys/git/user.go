@@ -1,34 +1,14 @@
-package layout
+package git
 
 import (
 	"cmp"
 	"context"
 	"os"
 	"strings"
-
-	"gitctx/plumbing/sys/git"
 )
 
 // CLIClient is the client name of the command line.
 const CLIClient = "ctx-cli"
-
-// Caller describes the process that uses a project.
-type Caller struct {
-	// Attendance says whether git may ask for a password.
-	Attendance git.Attendance
-	// OneShot promises that the process runs a single command, so that it
-	// need not scan the page files twice.
-	OneShot bool
-	// Progress, if set, hears of long work, from any goroutine. Total is 0 when unknown.
-	Progress func(stage string, done, total int)
-}
-
-// Report passes progress on, if anyone listens.
-func (c Caller) Report(stage string, done, total int) {
-	if c.Progress != nil {
-		c.Progress(stage, done, total)
-	}
-}
 
 type clientKey struct{}
 
@@ -55,9 +35,9 @@ type User struct {
 	Email string `json:"email"`
 }
 
-// User is the identity that git would give a commit's author in the host.
-func (w *Workspace) User(ctx context.Context) (User, error) {
-	settings, err := w.Settings(ctx)
+// User is the identity that git would give a commit's author.
+func (f *Folder) User(ctx context.Context) (User, error) {
+	settings, err := f.Settings(ctx)
 	// These would end the name or the address in a commit's header.
 	plain := strings.NewReplacer("<", "", ">", "", "\n", " ").Replace
 	return User{

@@ -1,4 +1,4 @@
-package layout
+package host
 
 // ownedByUser is not checked on Windows before git itself runs.
 func ownedByUser(string) bool { return true }

@@ -1,0 +1,60 @@
+package files
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Exists does not follow a link.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// Same follows links.
+func Same(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// Within gives path relative to dir, with forward slashes, if it is inside.
+func Within(dir, path string) (string, bool) {
+	relative, err := filepath.Rel(dir, path)
+	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
+}
+
+// GitFilePrefix starts a .git that is a pointer.
+const GitFilePrefix = "gitdir: "
+
+// FollowPointer gives the folder that a file names, or "".
+func FollowPointer(file, prefix string) string {
+	text, _ := os.ReadFile(file)
+	named, ok := strings.CutPrefix(strings.TrimRight(string(text), "\r\n"), prefix)
+	if !ok || named == "" {
+		return ""
+	}
+	if !filepath.IsAbs(named) {
+		// Join would cancel ".." against a folder that may be a link.
+		named = filepath.Dir(file) + string(filepath.Separator) + named
+	}
+	dir, _ := filepath.EvalSymlinks(named)
+	return dir
+}
+
+// WritePointer is the reverse of [FollowPointer].
+func WritePointer(file, prefix, target string) error {
+	return Write(file, fmt.Appendf(nil, "%s%s\n", prefix, filepath.ToSlash(PathFrom(file, target))), 0o644)
+}
+
+// PathFrom is relative where it can be, so that the repository can be moved or copied.
+func PathFrom(file, target string) string {
+	dir, err := filepath.EvalSymlinks(filepath.Dir(file))
+	real, _ := filepath.EvalSymlinks(target)
+	if relative, relErr := filepath.Rel(dir, real); err == nil && relErr == nil {
+		return relative
+	}
+	return target
+}
