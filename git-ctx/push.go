@@ -3,8 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -90,23 +88,5 @@ func (a *app) push(ctx context.Context, l *library.Library, o pushOptions) error
 		}
 	}
 	err = printResult(a, o.asJSON, newPushJSON(batch, pushed), report.Pushed(batch, pushed, mostPulledRows))
-	return cmp.Or(err, leftOutError(batch, o.Slugs))
-}
-
-// leftOutError is the exit code of a push that could not send all that it was asked to.
-func leftOutError(batch *teamsync.Batch, slugs []string) error {
-	if len(batch.Conflicts) > 0 {
-		return exitCode(fault.Conflict)
-	}
-	if slices.ContainsFunc(batch.Local, func(p teamsync.LocalPage) bool { return p.Ref.In(slugs) }) {
-		return exitCode(fault.Failed)
-	}
-	for _, problem := range batch.Problems {
-		if slices.ContainsFunc(slugs, func(slug string) bool {
-			return strings.HasSuffix(problem.Path, "/"+slug+".md") || strings.HasSuffix(slug, problem.Path)
-		}) {
-			return exitCode(fault.Failed)
-		}
-	}
-	return nil
+	return cmp.Or(err, batch.Err())
 }

@@ -10,8 +10,6 @@ import (
 	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source/remote"
-	"gitctx/plumbing/sys/git"
 )
 
 func statusCommand(a *app) *cobra.Command {
@@ -46,32 +44,15 @@ type initializedJSON struct {
 
 type statusJSON struct {
 	initializedJSON
-	Server         remote.Info          `json:"server"`
-	Authenticated  string               `json:"authenticated"`
-	User           git.User             `json:"user"`
-	LocalPages     int                  `json:"local_pages"`
-	LastPull       string               `json:"last_pull"`
-	NeverPushed    []page.Ref           `json:"never_pushed"`
-	Edited         []page.Ref           `json:"edited"`
-	Removed        []page.Ref           `json:"removed"`
-	PrivateOrDraft []teamsync.LocalPage `json:"private_or_draft"`
+	*teamsync.State
+	Authenticated string `json:"authenticated"`
 	// Drifted is null when the server was not heard from.
-	Drifted     *[]page.Ref         `json:"drifted"`
-	Conflicts   []page.Ref          `json:"conflicts"`
-	Proposals   []teamsync.Proposal `json:"proposals"`
-	Missing     []page.Ref          `json:"missing"`
-	Problems    []teamsync.Problem  `json:"problems"`
-	Vanished    bool                `json:"vanished"`
-	ServerError string              `json:"server_error,omitempty"`
+	Drifted     *[]page.Ref `json:"drifted"`
+	ServerError string      `json:"server_error,omitempty"`
 }
 
 func newStatusJSON(s *teamsync.State) statusJSON {
-	status := statusJSON{
-		initializedJSON: initializedJSON{true},
-		Server:          s.Server, Authenticated: report.Authenticated(s), User: s.User, LocalPages: s.LocalPages, LastPull: s.LastPull,
-		NeverPushed: s.NeverPushed, Edited: s.Edited, Removed: s.Removed, Conflicts: s.Conflicts,
-		PrivateOrDraft: s.Local, Proposals: s.Proposals, Missing: s.Missing, Problems: s.Problems, Vanished: s.Vanished,
-	}
+	status := statusJSON{Initialized: true, State: s, Authenticated: report.Authenticated(s)}
 	if s.Reached {
 		status.Drifted = &s.Drifted
 	}

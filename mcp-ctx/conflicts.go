@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"slices"
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
@@ -15,14 +14,10 @@ func (s *workplace) mergeRequired(ctx context.Context, refs []page.Ref) (string,
 	if len(refs) == 0 {
 		return "", nil
 	}
-	conflicts, err := source.Conflicts(ctx, s.library.Home)
+	conflicts, err := source.Conflicts(ctx, s.library.Home, refs...)
 	if err != nil {
 		return "", err
 	}
-	wanted := make(map[page.Ref]bool, len(refs))
-	for _, ref := range refs {
-		wanted[ref] = true
-	}
-	text, shown := report.MergeRequired(slices.DeleteFunc(conflicts, func(c source.Conflict) bool { return !wanted[c.Ref] }))
+	text, shown := report.MergeRequired(conflicts)
 	return text, s.seen.Conflicts.Mark(s.library.Home, shown)
 }

@@ -57,15 +57,15 @@ func push(ctx context.Context, s *workplace, args pushArguments) (string, error)
 		if outcome.Pause != nil {
 			text += "A real push would first pause for the session's reasoning.\n"
 		}
-		return text, nil
+		return text, batch.Err()
 	}
 	if outcome.Pause != nil {
 		return report.Paused(request, batch, outcome.Pause), nil
 	}
 	conflicts, err := s.mergeRequired(ctx, batch.Conflicts)
-	if outcome.Pushed == nil {
-		return conflicts + report.AroundPush(batch, report.FewRows), cmp.Or(err,
-			fault.New(fault.Conflict, "resolve them, then call ctx_push again in the same way", "ctx_push: nothing was sent, as pages of the batch are in conflict"))
+	text := report.AroundPush(batch, report.FewRows)
+	if outcome.Pushed != nil {
+		text = report.Preview(batch, report.FewRows) + report.Pushed(batch, outcome.Pushed, report.FewRows)
 	}
-	return conflicts + report.Preview(batch, report.FewRows) + report.Pushed(batch, outcome.Pushed, report.FewRows), err
+	return conflicts + text, cmp.Or(err, batch.Err())
 }

@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -47,8 +48,8 @@ type Conflict struct {
 
 const wholePage = "whole page"
 
-// Conflicts describes the open conflicts. It works offline.
-func Conflicts(ctx context.Context, p *Source) ([]Conflict, error) {
+// Conflicts describes the open conflicts, or with names only those of these pages. It works offline.
+func Conflicts(ctx context.Context, p *Source, only ...page.Ref) ([]Conflict, error) {
 	view, err := p.Store.View()
 	if err != nil {
 		return nil, err
@@ -56,9 +57,12 @@ func Conflicts(ctx context.Context, p *Source) ([]Conflict, error) {
 	defer view.Close()
 	var conflicts []Conflict
 	for _, ref := range view.InConflict() {
+		if len(only) > 0 && !slices.Contains(only, ref) && !slices.Contains(only, view.Standing(ref).MovedTo) {
+			continue
+		}
 		c, err := describe(view, ref)
 		if err == nil {
-			c.By, _, err = p.History.Last(ctx, view.Head, ref)
+			c.By, _, err = p.History.Last(ctx, view.Head(), ref)
 		}
 		if err != nil {
 			return nil, err
@@ -77,11 +81,11 @@ func describe(view *store.View, ref page.Ref) (Conflict, error) {
 		c.Served = c.Parts
 		return c, nil
 	}
-	theirs, err := view.HeadPages.Blob(ref)
+	theirs, err := view.HeadPages().Blob(ref)
 	if err != nil {
 		return c, err
 	}
-	c.sides = showing{base: d.entry.Base, mine: d.file, theirs: theirs, epoch: view.Epoch}
+	c.sides = showing{base: d.entry.Base, mine: d.file, theirs: theirs, epoch: view.Epoch()}
 	t, err := loadThreeWay(view, c.File, d.entry.Base, d.file.Data, theirs)
 	if err != nil {
 		return c, err
@@ -150,7 +154,7 @@ type dispute struct {
 }
 
 func disputeOf(view *store.View, ref page.Ref) (d dispute, err error) {
-	d = dispute{ref: ref, entry: view.Entries[ref]}
+	d = dispute{ref: ref, entry: view.Standing(ref)}
 	if moved, renamed := view.RenamedFile(ref); renamed {
 		d.file = moved
 	} else {

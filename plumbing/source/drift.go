@@ -35,7 +35,7 @@ func (p *Source) Drift(ctx context.Context) (Drifts, error) {
 	}
 	defer view.Close()
 	tip, err := view.Ref(store.ServerRef)
-	if err != nil || tip.IsZero() || tip == view.Head && len(view.Entries) == 0 {
+	if err != nil || tip.IsZero() || tip == view.Head() && len(view.Refs()) == 0 {
 		return nil, err
 	}
 	var drifts Drifts
@@ -64,7 +64,7 @@ func (p *Source) driftsAt(ctx context.Context, view *store.View, tip plumbing.Ha
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		entry := view.Entries[change.Ref]
+		entry := view.Standing(change.Ref)
 		drift := &catalog.Drift{Deleted: change.New.IsZero(), Conflict: entry.Conflict}
 		// A version that does not parse is still news.
 		old, _ := view.Page(change.Ref, change.Old)
@@ -97,7 +97,7 @@ func (p *Source) LastCommit(ctx context.Context, ref page.Ref, drift *catalog.Dr
 		return history.Commit{}, err
 	}
 	defer view.Close()
-	tip := view.Head
+	tip := view.Head()
 	if drift != nil {
 		ref = cmp.Or(drift.SupersededBy, ref)
 		tip, err = view.Ref(store.ServerRef)

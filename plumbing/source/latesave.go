@@ -131,11 +131,15 @@ func (p *Source) mergeLateSave(tx *store.Tx, late *lateSave) error {
 	if err != nil {
 		return err
 	}
-	disputed := store.Entry{Base: late.origin.base, Orphaned: !late.origin.base.IsZero(), Conflict: true}
+	dispute := func() {
+		tx.SetBase(ref, late.origin.base)
+		tx.Orphan(ref)
+		tx.MarkConflict(ref)
+	}
 	if late.newer == nil {
 		p.leaveNotice("%s was saved from a copy made before the team deleted or renamed it.", ref.Path())
 		err = tx.Accept(late.file)
-		tx.Entries[ref] = disputed
+		dispute()
 		return err
 	}
 	late.saved.Fill(late.origin.Page)
@@ -154,7 +158,7 @@ func (p *Source) mergeLateSave(tx *store.Tx, late *lateSave) error {
 		p.leaveNotice(wasLate+", and now has both; reload it. To go back on purpose, use `git ctx restore %s`.", ref.Path(), ref.Slug)
 	case entry.Base != late.origin.base:
 		p.leaveNotice(wasLate+", in the same lines, so it is in conflict.", ref.Path())
-		tx.Entries[ref] = disputed
+		dispute()
 	default:
 		p.leaveNotice(wasLate+", and wins where both changed the same lines. `git ctx restore %s` has the other text.", ref.Path(), ref.Slug)
 	}

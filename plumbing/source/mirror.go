@@ -76,7 +76,7 @@ func (p *Source) mirrorLedger(ctx context.Context) error {
 		return nil
 	}
 	var index errgroup.Group
-	if last == nil || last.Head != view.Head || !p.hasIndex() {
+	if last == nil || last.Head != view.Head() || !p.hasIndex() {
 		index.Go(p.writeIndex)
 	}
 	state, err = p.renderState(ctx, view, last, state)
@@ -87,7 +87,7 @@ func (p *Source) mirrorLedger(ctx context.Context) error {
 		return err
 	}
 	record, err := json.Marshal(stamp{
-		Ledger: view.ID, Head: view.Head, Epoch: view.Epoch, Exceptions: view.Refs(), Checksum: crc32.ChecksumIEEE(state),
+		Ledger: view.ID, Head: view.Head(), Epoch: view.Epoch(), Exceptions: view.Refs(), Checksum: crc32.ChecksumIEEE(state),
 	})
 	if err == nil {
 		err = files.Write(p.StatePath(), state, 0o644)

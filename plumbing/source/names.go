@@ -88,7 +88,7 @@ func (p *Source) Spellings(view *store.View, like ...page.Ref) (Spellings, error
 	if err != nil {
 		return nil, err
 	}
-	onServer, err := view.HeadPages.All()
+	onServer, err := view.HeadPages().All()
 	names := Spellings{}
 	add := func(ref page.Ref) {
 		if len(like) == 0 || len(like) > 20 || slices.ContainsFunc(like, func(other page.Ref) bool { return page.Name(other).Matches(ref) }) {

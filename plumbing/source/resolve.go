@@ -70,10 +70,10 @@ func (d dispute) choose(tx *store.Tx, theirs plumbing.Hash, favor merge.Favor) e
 
 // cancelRenameTo puts a page back whose new name has been given up to a teammate's page.
 func cancelRenameTo(tx *store.Tx, target page.Ref) error {
-	for ref, entry := range tx.Entries {
+	for ref, entry := range tx.Exceptions() {
 		if entry.MovedTo == target {
 			err := tx.Checkout(store.Local{Ref: ref}, entry.Base)
-			tx.Entries[ref] = store.Entry{Base: entry.Base, Orphaned: entry.Orphaned}
+			tx.InheritBase(ref, entry)
 			return err
 		}
 	}
@@ -94,9 +94,9 @@ func (d dispute) write(tx *store.Tx, resolved *page.Page, theirs plumbing.Hash) 
 
 // close bases the page on theirs. A pending mv stands, and a pending rm if it won.
 func (d dispute) close(tx *store.Tx, theirs plumbing.Hash, removalWon bool) {
-	entry := store.Entry{Base: theirs}
-	if !theirs.IsZero() && (removalWon || d.file.Ref != d.ref) {
-		entry.Removed, entry.MovedTo = d.entry.Removed, d.entry.MovedTo
+	if removalWon || d.file.Ref != d.ref {
+		tx.AdvanceBase(d.ref, theirs)
+	} else {
+		tx.SetBase(d.ref, theirs)
 	}
-	tx.Entries[d.ref] = entry
 }

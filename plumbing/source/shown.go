@@ -37,7 +37,7 @@ func (s *Shown) Mark(p *Source, conflicts []Conflict) error {
 	defer view.Close()
 	for _, c := range conflicts {
 		// The first showing stands while it can, so that answers to it add up.
-		d := dispute{ref: c.Ref, entry: view.Entries[c.Ref], file: c.sides.mine}
+		d := dispute{ref: c.Ref, entry: view.Standing(c.Ref), file: c.sides.mine}
 		if first, ok := s.covering(view, d); ok && first.theirs == c.sides.theirs {
 			continue
 		}
@@ -59,7 +59,7 @@ func (s *Shown) of(view *store.View, d dispute) (seen showing, t threeWay, ok bo
 	s.mu.Lock()
 	seen, ok = s.pages[d.ref]
 	s.mu.Unlock()
-	if !ok || seen.base != d.entry.Base || seen.epoch != view.Epoch {
+	if !ok || seen.base != d.entry.Base || seen.epoch != view.Epoch() {
 		return seen, t, false
 	}
 	t, err := loadThreeWay(view, d.file.Ref, seen.base, seen.mine.Data, seen.theirs)
@@ -82,7 +82,7 @@ func (s *Shown) Resolve(ctx context.Context, p *Source, ref page.Ref, favor merg
 		if favor == merge.Mine {
 			return fault.New(fault.Conflict, "call ctx_pull to see it, then resolve it", "you have not been shown all of the conflict in %s", ref.Path())
 		}
-		theirs, err := tx.HeadPages.Blob(d.ref)
+		theirs, err := tx.HeadPages().Blob(d.ref)
 		return cmp.Or(err, d.choose(tx, theirs, favor))
 	})
 }
@@ -91,7 +91,7 @@ func (s *Shown) Resolve(ctx context.Context, p *Source, ref page.Ref, favor merg
 // was shown, and reports whether it did. Otherwise it changes nothing.
 func (s *Shown) Settle(tx *store.Tx, file store.Local, written *page.Page) (bool, error) {
 	ref, open := tx.ConflictOver(file.Ref)
-	d := dispute{ref: ref, entry: tx.Entries[ref], file: file}
+	d := dispute{ref: ref, entry: tx.Standing(ref), file: file}
 	seen, t, ok := s.of(tx.View, d)
 	switch {
 	case !open || !ok:

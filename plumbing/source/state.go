@@ -36,7 +36,7 @@ func (p *Source) renderState(ctx context.Context, view *store.View, last *stamp,
 	}
 	maps.DeleteFunc(bases, func(_ page.Ref, blob plumbing.Hash) bool { return blob.IsZero() })
 	if len(bases) > 0 {
-		commits, err := p.History.Origins(ctx, view.Head, bases)
+		commits, err := p.History.Origins(ctx, view.Head(), bases)
 		if err != nil {
 			return nil, err
 		}
@@ -46,12 +46,8 @@ func (p *Source) renderState(ctx context.Context, view *store.View, last *stamp,
 		slices.Sort(lines)
 	}
 
-	lastPull := ""
-	if !view.LastPull.IsZero() {
-		lastPull = view.LastPull.String()
-	}
 	out := bytes.NewBuffer(make([]byte, 0, len(previous)+1024))
-	fmt.Fprintf(out, "{\n  \"last_pull_sha\": %q,\n  \"page_shas\": {", lastPull)
+	fmt.Fprintf(out, "{\n  \"last_pull_sha\": %q,\n  \"page_shas\": {", store.HashText(view.LastPull()))
 	separator := "\n"
 	for _, line := range lines {
 		out.WriteString(separator)
@@ -67,14 +63,14 @@ func (p *Source) renderState(ctx context.Context, view *store.View, last *stamp,
 
 // touchedBases gives the pages whose line may have changed since the stamp.
 func touchedBases(view *store.View, last *stamp) (bases map[page.Ref]plumbing.Hash, ok bool) {
-	if last == nil || last.Epoch != view.Epoch {
+	if last == nil || last.Epoch != view.Epoch() {
 		return nil, false
 	}
 	earlier, err := view.Pages(last.Head)
 	if err != nil {
 		return nil, false
 	}
-	changes, _, err := view.HeadPages.Since(earlier)
+	changes, _, err := view.HeadPages().Since(earlier)
 	if err != nil {
 		return nil, false
 	}
@@ -115,7 +111,7 @@ func pageLines(state string, except map[page.Ref]plumbing.Hash) []string {
 func writePathList(out *bytes.Buffer, view *store.View, key string, include func(store.Entry) bool) {
 	var paths []string
 	for _, ref := range view.Refs() {
-		if include(view.Entries[ref]) {
+		if include(view.Standing(ref)) {
 			paths = append(paths, ref.Path())
 		}
 	}

@@ -78,7 +78,7 @@ func pushes(ctx context.Context, p *source.Source, view *store.View, limit int) 
 		return nil, err
 	}
 	if tip.IsZero() {
-		tip = view.Head
+		tip = view.Head()
 	}
 	entries, err := p.History.Entries(ctx, tip, "", limit)
 	events := make([]Event, len(entries))

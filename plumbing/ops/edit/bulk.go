@@ -57,7 +57,7 @@ func WriteMany(ctx context.Context, p *source.Source, drafts []Draft, dryRun boo
 	// A file that has changed since it was checked fails by itself.
 	applied, err := p.Update(ctx, func(tx *store.Tx) (err error) {
 		for i, old := range olds {
-			err = cmp.Or(err, put(tx, old, contents[i]))
+			err = cmp.Or(err, tx.Put(old, contents[i]))
 		}
 		return err
 	})

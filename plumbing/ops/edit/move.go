@@ -47,10 +47,10 @@ func Move(ctx context.Context, p *source.Source, from, to page.Ref) (*Moved, err
 		})}
 		r.relink(renamed)
 		renamed.Ref = to
-		if _, err := remove(tx, old.Local, to); err != nil {
+		if _, err := tx.Remove(old.Local, to); err != nil {
 			return err
 		}
-		if err := put(tx, store.Local{Ref: to}, renamed.Bytes()); err != nil {
+		if err := tx.Put(store.Local{Ref: to}, renamed.Bytes()); err != nil {
 			return err
 		}
 		moved.Relinked, err = r.relinkOthers(ctx, p, tx)
@@ -61,7 +61,7 @@ func Move(ctx context.Context, p *source.Source, from, to page.Ref) (*Moved, err
 }
 
 func checkMove(p *source.Source, tx *store.Tx, from, to page.Ref) error {
-	if tx.Entries[from].Conflict {
+	if tx.Standing(from).Conflict {
 		return fault.New(fault.Conflict, "run `git ctx resolve "+string(from.Slug)+"` first", "%s is in conflict", from.Path())
 	}
 	if err := checkName(p, tx.View, to); err != nil {
@@ -71,7 +71,7 @@ func checkMove(p *source.Source, tx *store.Tx, from, to page.Ref) error {
 	if err != nil {
 		return err
 	}
-	onServer, err := tx.HeadPages.Blob(to)
+	onServer, err := tx.HeadPages().Blob(to)
 	if movingBack := target.MovedTo == from; p.HasFile(to) || !movingBack && (!onServer.IsZero() || !target.Base.IsZero()) {
 		return fault.New(fault.Failed, "choose another name, or remove that page and push first", "%s already exists", to.Path())
 	}
@@ -103,7 +103,7 @@ func (r relinker) relinkOthers(ctx context.Context, p *source.Source, tx *store.
 			continue
 		}
 		old.page.Updated = time.Now().UTC()
-		if err := put(tx, old.Local, old.page.Bytes()); err != nil {
+		if err := tx.Put(old.Local, old.page.Bytes()); err != nil {
 			return nil, err
 		}
 		relinked = append(relinked, ref)

@@ -62,7 +62,7 @@ func versionsOf(ctx context.Context, p *source.Source, view *store.View, ref pag
 	if err != nil {
 		return nil, err
 	}
-	pushed, err := p.History.Of(ctx, view.Head, ref, 0)
+	pushed, err := p.History.Of(ctx, view.Head(), ref, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +120,7 @@ func Restore(ctx context.Context, p *source.Source, past *Past, rev string) (Ver
 				data = parsed.Bytes()
 			}
 		}
-		return put(tx, old, data)
+		return tx.Put(old, data)
 	})
 	return version, cmp.Or(err, applied.Err())
 }

@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"gitctx/plumbing/page"
@@ -130,7 +129,7 @@ func commit(p *source.Source, tx *store.Tx, session *Session, written *Written, 
 			return err
 		}
 	}
-	return put(tx, old.Local, draft.Bytes())
+	return tx.Put(old.Local, draft.Bytes())
 }
 
 func findExisting(view *store.View, ref page.Ref) (existing, error) {
@@ -188,18 +187,6 @@ func admit(view *store.View, old store.Local, data []byte) error {
 		return view.Blob(entry.Base)
 	})
 	return cmp.Or(err, source.Refuse(leaks))
-}
-
-// put writes a file, which cancels a pending rm or mv of that page.
-func put(tx *store.Tx, old store.Local, data []byte) error {
-	if err := tx.Write(old, data); err != nil {
-		return fmt.Errorf("%s: %w", old.Ref.Path(), err)
-	}
-	if entry, ok := tx.Entries[old.Ref]; ok {
-		entry.Removed, entry.MovedTo = false, page.Ref{}
-		tx.Entries[old.Ref] = entry
-	}
-	return nil
 }
 
 // Update changes an existing page through a function, which may be called more than once.

@@ -24,13 +24,13 @@ type archive struct {
 // importsOf gives the digests of the files that a page's pushed versions were
 // made from, newest first, and the time of the last push.
 func (a *archive) importsOf(ctx context.Context, ref page.Ref) (digests []string, pushed time.Time, err error) {
-	for old, entry := range a.view.Entries {
+	for old, entry := range a.view.Exceptions() {
 		if entry.MovedTo == ref {
 			ref = old
 			break
 		}
 	}
-	versions, err := a.project.History.Of(ctx, a.view.Head, ref, versionsExamined)
+	versions, err := a.project.History.Of(ctx, a.view.Head(), ref, versionsExamined)
 	if err != nil || len(versions) == 0 {
 		return nil, pushed, err
 	}
@@ -51,7 +51,7 @@ func (a *archive) importsOf(ctx context.Context, ref page.Ref) (digests []string
 func (a *archive) formerPages(ctx context.Context) ([]*imported, error) {
 	bases, basesErr := a.view.Bases()
 	kept, keptErr := a.view.Kept(func(page.Ref) bool { return true })
-	commits, err := a.project.History.Entries(ctx, a.view.Head, "", 0)
+	commits, err := a.project.History.Entries(ctx, a.view.Head(), "", 0)
 	if err = errors.Join(basesErr, keptErr, err); err != nil {
 		return nil, err
 	}

@@ -66,7 +66,12 @@ func (state earlierState) recoverBases(ctx context.Context, p *source.Source) er
 			for _, ref := range refs {
 				base, err := pages.Blob(ref)
 				if theirs, _ := current.Blob(ref); err == nil && !base.IsZero() && (state.ours || !theirs.IsZero()) {
-					tx.Entries[ref] = store.Entry{Base: base, Removed: !p.HasFile(ref)}
+					if tx.SetBase(ref, base); !p.HasFile(ref) {
+						_, err = tx.Remove(store.Local{Ref: ref}, page.Ref{})
+					}
+					if err != nil {
+						return err
+					}
 				}
 			}
 		}

@@ -90,7 +90,7 @@ func checkServerHasHead(ctx context.Context, p *source.Source, server *remote.Re
 		return err
 	}
 	defer view.Close()
-	if has, err := view.Contains(tip, view.Head); has || err != nil {
+	if has, err := view.Contains(tip, view.Head()); has || err != nil {
 		return err
 	}
 	return fault.New(fault.Failed, "see what happened with `git ctx pull`"+orForce, "%s no longer has the history that these pages came from", server.URL)

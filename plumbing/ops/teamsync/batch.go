@@ -11,6 +11,7 @@ import (
 	"gitctx/plumbing/page/diff"
 	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/remote"
+	"gitctx/plumbing/sys/fault"
 )
 
 // PushRequest says what to push. Slugs, Tag and Type each narrow it.
@@ -113,6 +114,24 @@ func (b *Batch) NeedsConfirmation() bool {
 // LeaveOut drops a page from the batch, with the other half of its rename.
 func (b *Batch) LeaveOut(ref page.Ref) {
 	b.Items = slices.DeleteFunc(b.Items, func(i Item) bool { return i.Ref == ref || i.Renamed == ref })
+}
+
+// Err is the outcome of a push that had to leave out some of what it was asked to send.
+func (b *Batch) Err() error {
+	if len(b.Conflicts) > 0 {
+		return fault.New(fault.Conflict, "resolve them, then push again", "%d page(s) are in conflict, and were not sent", len(b.Conflicts))
+	}
+	for _, local := range b.Local {
+		if local.In(b.request.Slugs) {
+			return fault.New(fault.Failed, "remove that key to share it", "%s is marked private or draft, and was not sent", local.Path())
+		}
+	}
+	for _, problem := range b.Problems {
+		if ref, err := page.ParsePath(problem.Path); err == nil && ref.In(b.request.Slugs) {
+			return fault.New(fault.Failed, "correct it, then push again", "%s was not sent", problem.Path)
+		}
+	}
+	return nil
 }
 
 // Empty reports whether there is nothing to send.

@@ -42,7 +42,7 @@ func findLocalChanges(p *source.Source, view *store.View, noBases bool) (*localC
 			}
 		case p.HasFile(change.Ref):
 			// There, but unreadable: it is among the strays.
-		case view.Entries[change.Ref].Removed:
+		case view.Standing(change.Ref).Removed:
 			c.removed = append(c.removed, change)
 		default:
 			c.missing = append(c.missing, change.Ref)
@@ -67,7 +67,7 @@ func Unpushed(p *source.Source) ([]page.Ref, error) {
 		return nil, err
 	}
 	defer view.Close()
-	c, err := findLocalChanges(p, view, view.Stranded)
+	c, err := findLocalChanges(p, view, view.Stranded())
 	if err != nil {
 		return nil, err
 	}

@@ -11,7 +11,7 @@ import (
 
 // collect sorts the changed pages into those that go and those that are left out.
 func (b *Batch) collect(ctx context.Context, p *source.Source, view *store.View) error {
-	changes, err := findLocalChanges(p, view, view.Stranded && !b.request.WithHistory)
+	changes, err := findLocalChanges(p, view, view.Stranded() && !b.request.WithHistory)
 	if err != nil {
 		return err
 	}
@@ -53,12 +53,12 @@ func (b *Batch) collect(ctx context.Context, p *source.Source, view *store.View)
 			b.Local = append(b.Local, LocalPage{item.Ref, view.IsShared(item.Ref)})
 		case local[other]:
 			// The team keeps the old name while the new one stays here.
-		case view.Proposed[item.Ref].Branch != "" || view.Proposed[other].Branch != "":
+		case view.Proposal(item.Ref).Branch != "" || view.Proposal(other).Branch != "":
 			b.InReview = append(b.InReview, item.Ref)
-		case view.Entries[item.Ref].Conflict:
+		case view.Standing(item.Ref).Conflict:
 			b.Conflicts = append(b.Conflicts, item.Ref)
 			b.Blocked = b.Blocked || slices.Contains(b.Pulled.newConflicts, item.Ref)
-		case otherReady && view.Entries[other].Conflict:
+		case otherReady && view.Standing(other).Conflict:
 		case item.Action == Delete && !otherReady && !filter.names(item.Ref) && (other != page.Ref{} || b.request.Own != nil):
 			b.HeldDeletions = append(b.HeldDeletions, item.Ref)
 		default:

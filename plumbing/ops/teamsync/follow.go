@@ -61,7 +61,7 @@ func observe(ctx context.Context, p *source.Source, server *remote.Remote) (sigh
 	}
 	defer view.Close()
 	p.Caller.Report("Fetching", 0, 0)
-	seen := sighting{head: view.Head}
+	seen := sighting{head: view.Head()}
 	if seen.tip, seen.closed, err = fetchWithProposals(ctx, server, view); err != nil {
 		return seen, err
 	}
@@ -90,7 +90,7 @@ func apply(ctx context.Context, p *source.Source, server remote.Info, seen sight
 		update = p.UpdateFilesOnly // the rest is done while the push is on its way
 	}
 	applied, err := update(ctx, func(tx *store.Tx) error {
-		forgetSettledPushes(p, tx.Head)
+		forgetSettledPushes(p, tx.Head())
 		strays, proceed, err := moveHead(ctx, p, tx, server.Source(), seen, how, pulled)
 		if err == nil && proceed {
 			err = (&reconciler{p: p, tx: tx, how: how, pulled: pulled}).all(ctx)
@@ -99,9 +99,9 @@ func apply(ctx context.Context, p *source.Source, server remote.Info, seen sight
 			return err
 		}
 		if proceed && (how >= pulling || how == pushing && pulled.Count() > 0) {
-			tx.LastPull = tx.Head
+			tx.RecordPull()
 		}
-		head = tx.Head
+		head = tx.Head()
 		pulled.Problems = append(pulled.Problems, strayProblems(strays)...)
 		pulled.Conflicts = tx.InConflict()
 		return nil
@@ -110,7 +110,7 @@ func apply(ctx context.Context, p *source.Source, server remote.Info, seen sight
 		return nil, err
 	}
 	if !seen.tip.IsZero() || pulled.Vanished {
-		pulled.Head = hashText(head)
+		pulled.Head = store.HashText(head)
 	}
 	pulled.Warning = applied.Warning
 	pulled.noteFailures(applied.Failures)
@@ -118,25 +118,22 @@ func apply(ctx context.Context, p *source.Source, server remote.Info, seen sight
 }
 
 // moveHead brings the ledger's head to the tip, unless there is none to follow.
-func moveHead(ctx context.Context, p *source.Source, tx *store.Tx, source string, seen sighting, how mode, pulled *Pulled) (strays []pagefiles.Stray, proceed bool, err error) {
+func moveHead(ctx context.Context, p *source.Source, tx *store.Tx, from string, seen sighting, how mode, pulled *Pulled) (strays []pagefiles.Stray, proceed bool, err error) {
 	tip := seen.tip
-	forward, err := tx.Contains(tip, tx.Head)
+	forward, err := tx.Contains(tip, tx.Head())
 	if err != nil {
 		return nil, false, err
 	}
-	if !forward && tx.Head != seen.head {
-		if overtaken, err := tx.Contains(tx.Head, tip); !overtaken || tip.IsZero() {
+	if !forward && tx.Head() != seen.head {
+		if overtaken, err := tx.Contains(tx.Head(), tip); !overtaken || tip.IsZero() {
 			return nil, false, errors.Join(errStaleTip, err)
 		}
-		tip, forward = tx.Head, true
+		tip, forward = tx.Head(), true
 	}
 	switch {
 	case !forward && tip.IsZero():
-		tx.Stranded = tx.Source != source
-		pulled.Vanished = !tx.Stranded
-		if tx.Stranded {
-			clear(tx.Proposed)
-		}
+		tx.FindEmpty(from)
+		pulled.Vanished = !tx.Stranded()
 		return nil, false, nil
 	case !forward && how == addingOnly:
 		return nil, false, nil
@@ -148,22 +145,20 @@ func moveHead(ctx context.Context, p *source.Source, tx *store.Tx, source string
 		return nil, false, err
 	}
 	if !forward {
-		if pulled.Rewritten, err = leaveHistory(ctx, p, tx, tip, tx.Source != source); err != nil {
+		if pulled.Rewritten, err = leaveHistory(ctx, p, tx, tip, tx.Remote() != from); err != nil {
 			return nil, false, err
 		}
 	}
-	tx.Source, tx.Stranded = source, false
-	if strays, err = tx.MoveHead(tip); err != nil {
+	if strays, err = tx.Follow(from, tip); err != nil {
 		return nil, false, err
 	}
 	if !forward {
-		for ref, entry := range tx.Entries {
-			entry.Orphaned = !entry.Base.IsZero()
-			tx.Entries[ref] = entry
+		for _, ref := range tx.Refs() {
+			tx.Orphan(ref)
 		}
 	}
 	if how == pullingAll {
-		strays, err = tx.HeadPages.Strays()
+		strays, err = tx.HeadPages().Strays()
 	}
 	return strays, true, err
 }
@@ -214,11 +209,4 @@ func (p *Pulled) noteUnreadable(ctx context.Context, from *source.Source) error 
 		}
 	}
 	return nil
-}
-
-func hashText(hash plumbing.Hash) string {
-	if hash.IsZero() {
-		return ""
-	}
-	return hash.String()
 }

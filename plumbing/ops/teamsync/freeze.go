@@ -49,7 +49,7 @@ func (f *freezer) freezeAll(changes []store.Change) ([]Item, []Problem, error) {
 			return nil, nil, errors.Join(err, group.Wait())
 		}
 		items[i] = Item{Ref: change.Ref, Action: Delete, base: change.Old, baseData: baseData}
-		if cause := f.view.Entries[change.Ref].Withheld; cause != "" {
+		if cause := f.view.Standing(change.Ref).Withheld; cause != "" {
 			causes[i] = errors.New("the server's version could not be merged in: " + cause)
 		} else if !change.New.IsZero() {
 			group.Go(func() error {

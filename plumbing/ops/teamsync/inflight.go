@@ -26,17 +26,17 @@ func markPush(p *source.Source, head, commit plumbing.Hash) error {
 
 // creditOwnPushes makes what we sent the base of each page, if tip includes it.
 func creditOwnPushes(p *source.Source, tx *store.Tx, tip plumbing.Hash) error {
-	if tip == tx.Head {
+	if tip == tx.Head() {
 		return nil
 	}
 	markers, _ := os.ReadDir(markerDir(p))
 	for _, marker := range markers {
-		name, fromHead := strings.CutPrefix(marker.Name(), tx.Head.String()+"-")
+		name, fromHead := strings.CutPrefix(marker.Name(), tx.Head().String()+"-")
 		if !fromHead {
 			continue
 		}
 		commit := plumbing.NewHash(name)
-		landed, err := tx.ContainsSince(tip, commit, tx.Head)
+		landed, err := tx.ContainsSince(tip, commit, tx.Head())
 		if err != nil {
 			return err
 		}
@@ -52,14 +52,10 @@ func credit(tx *store.Tx, commit plumbing.Hash) error {
 	if err != nil {
 		return err
 	}
-	changes, _, err := sent.Since(tx.HeadPages)
+	changes, _, err := sent.Since(tx.HeadPages())
 	for _, change := range changes {
-		entry := store.Entry{Base: change.New}
 		// An rm or mv made while the page was on its way is still to be sent.
-		if old := tx.Entries[change.Ref]; !change.New.IsZero() {
-			entry.Removed, entry.MovedTo = old.Removed, old.MovedTo
-		}
-		tx.Entries[change.Ref] = entry
+		tx.AdvanceBase(change.Ref, change.New)
 	}
 	return err
 }

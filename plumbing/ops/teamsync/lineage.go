@@ -17,8 +17,7 @@ import (
 // someone rewrote the history on purpose, and we follow, removals included; or
 // the tip merely lacks some of our past, and what it lacks becomes unpushed.
 func leaveHistory(ctx context.Context, p *source.Source, tx *store.Tx, tip plumbing.Hash, otherServer bool) (rewritten bool, err error) {
-	tx.Epoch++
-	ours, oursErr := firstMessage(tx.View, tx.Head)
+	ours, oursErr := firstMessage(tx.View, tx.Head())
 	theirs, err := firstMessage(tx.View, tip)
 	if err = cmp.Or(err, oursErr); err != nil {
 		return false, err
@@ -28,20 +27,20 @@ func leaveHistory(ctx context.Context, p *source.Source, tx *store.Tx, tip plumb
 	start := trailer(theirs, startsTrailer)
 	restarted := start != "" && start != trailer(ours, startsTrailer)
 	if !restarted && !otherServer {
-		return true, nil
+		return true, tx.LeaveHistory(tx.Head())
 	}
 	origin := tip
 	if recreated := trailer(theirs, recreatesTrailer); restarted && recreated != "" {
 		if origin = plumbing.NewHash(recreated); !tx.Has(origin) {
 			// Whoever recreated the ref was ahead of us, so our bases hold.
-			return false, nil
+			return false, tx.LeaveHistory(tx.Head())
 		}
 	}
-	common, err := p.StoreGit().Line(ctx, "merge-base", tx.Head.String(), origin.String())
+	common, err := p.StoreGit().Line(ctx, "merge-base", tx.Head().String(), origin.String())
 	if err != nil && git.ExitCode(err) != 1 {
 		return false, err
 	}
-	return false, rebase(tx, plumbing.NewHash(common))
+	return false, tx.LeaveHistory(plumbing.NewHash(common))
 }
 
 func firstMessage(view *store.View, tip plumbing.Hash) (message string, err error) {
@@ -59,18 +58,4 @@ func trailer(message, key string) (value string) {
 		}
 	}
 	return value
-}
-
-// rebase takes the bases from an earlier commit, or drops them all for the zero
-// hash. What the files gained since then counts as local work.
-func rebase(tx *store.Tx, commit plumbing.Hash) error {
-	pages, err := tx.Pages(commit)
-	if err != nil {
-		return err
-	}
-	if commit.IsZero() {
-		clear(tx.Entries)
-	}
-	tx.Head, tx.HeadPages = commit, pages
-	return nil
 }

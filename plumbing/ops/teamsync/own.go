@@ -115,7 +115,7 @@ func (o *Own) holds(view *store.View, ref page.Ref) bool {
 		return false
 	case !file.Exists():
 		// A rename is decided by its new name.
-		return v.File.IsZero() && view.Entries[ref].MovedTo == page.Ref{}
+		return v.File.IsZero() && view.Standing(ref).MovedTo == page.Ref{}
 	case file.Blob == v.File:
 		return true
 	}
@@ -137,7 +137,7 @@ func (o *Own) Others(p *source.Source) (map[page.Ref]bool, error) {
 		return nil, err
 	}
 	defer view.Close()
-	c, err := findLocalChanges(p, view, view.Stranded)
+	c, err := findLocalChanges(p, view, view.Stranded())
 	if err != nil {
 		return nil, err
 	}

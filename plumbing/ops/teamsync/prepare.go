@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/go-git/go-git/v5/plumbing"
 	"golang.org/x/sync/errgroup"
 
 	"gitctx/plumbing/page"
@@ -94,7 +93,7 @@ func (b *Batch) Freeze(ctx context.Context, p *source.Source, also []page.Ref) e
 	}
 	defer view.Close()
 	b.request.Also = slices.Concat(b.request.Also, also)
-	b.head, b.epoch = view.Head, view.Epoch
+	b.head, b.epoch = view.Head(), view.Epoch()
 	b.Items, b.Conflicts, b.HeldDeletions, b.InReview, b.Local = nil, nil, nil, nil, nil
 	if err := b.collect(ctx, p, view); err != nil {
 		return err
@@ -125,20 +124,18 @@ func (b *Batch) checkServer(ctx context.Context, p *source.Source, hasRef bool) 
 			"%s now leads to %s, which has no pages, but %s was chosen; nothing was sent", remote.WithoutCredentials(config.Remote), b.Server.URL, config.Address)
 	case r.WithHistory && hasRef:
 		return fault.New(fault.Failed, "push without --with-history", "old commits go only to an empty remote, and %s already has %s", b.Server.URL, b.Server.Ref)
-	case r.WithHistory && view.Stranded:
+	case r.WithHistory && view.Stranded():
 		b.Restarts = true
-	case r.WithHistory && view.Epoch > 0:
+	case r.WithHistory && view.Epoch() > 0:
 		return fault.New(fault.Failed, "fetch them again with `git ctx remote set` to the old remote, then set this one",
 			"an earlier push without --with-history left the old commits behind; nothing was sent")
-	case view.Stranded && !r.DryRun:
+	case view.Stranded() && !r.DryRun:
 		// Without the old commits, every page starts again as new.
 		_, err = p.Update(ctx, func(tx *store.Tx) error {
-			if !tx.Stranded {
+			if !tx.Stranded() {
 				return nil
 			}
-			tx.Source, tx.Stranded, tx.LastPull = b.Server.Source(), false, plumbing.ZeroHash
-			tx.Epoch++
-			return rebase(tx, plumbing.ZeroHash)
+			return tx.Restart(b.Server.Source())
 		})
 	}
 	return err

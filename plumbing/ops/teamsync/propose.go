@@ -35,15 +35,14 @@ type Proposal struct {
 }
 
 // proposalsOf groups the proposed pages by branch.
-func proposalsOf(ledger *store.Ledger) []Proposal {
+func proposalsOf(view *store.View) []Proposal {
 	pages := map[string][]page.Ref{}
-	for _, ref := range slices.SortedFunc(maps.Keys(ledger.Proposed), page.Ref.Compare) {
-		branch := ledger.Proposed[ref].Branch
-		pages[branch] = append(pages[branch], ref)
+	for ref, proposed := range view.Proposals() {
+		pages[proposed.Branch] = append(pages[proposed.Branch], ref)
 	}
 	var proposals []Proposal
 	for _, branch := range slices.Sorted(maps.Keys(pages)) {
-		proposals = append(proposals, Proposal{Branch: branch, Pages: pages[branch]})
+		proposals = append(proposals, Proposal{Branch: branch, Pages: slices.SortedFunc(slices.Values(pages[branch]), page.Ref.Compare)})
 	}
 	return proposals
 }
@@ -134,7 +133,7 @@ func (b *Batch) recordProposal(ctx context.Context, p *source.Source, proposed s
 			if item.data != nil {
 				proposed.Blob = pagefiles.BlobHash(item.data)
 			}
-			tx.Proposed[item.Ref] = proposed
+			tx.Propose(item.Ref, proposed)
 		}
 		return nil
 	})
@@ -143,7 +142,11 @@ func (b *Batch) recordProposal(ctx context.Context, p *source.Source, proposed s
 
 func forgetProposal(ctx context.Context, p *source.Source, branch string) error {
 	_, err := p.Update(ctx, func(tx *store.Tx) error {
-		maps.DeleteFunc(tx.Proposed, func(_ page.Ref, proposed store.Proposed) bool { return proposed.Branch == branch })
+		for ref, proposed := range tx.Proposals() {
+			if proposed.Branch == branch {
+				tx.EndProposal(ref)
+			}
+		}
 		return nil
 	})
 	if err != nil {
@@ -175,13 +178,13 @@ func Withdraw(ctx context.Context, p *source.Source, slugs []string) ([]Withdraw
 		return nil, pulled, err
 	}
 	view.Close()
-	chosen, err := chooseProposals(proposalsOf(&view.Ledger), slugs)
+	chosen, err := chooseProposals(proposalsOf(view), slugs)
 	if err != nil {
 		return nil, pulled, err
 	}
 	var withdrawn []Withdrawn
 	for _, proposal := range chosen {
-		err := server.Swap(ctx, branchPrefix+proposal.Branch, view.Proposed[proposal.Pages[0]].Commit, plumbing.ZeroHash)
+		err := server.Swap(ctx, branchPrefix+proposal.Branch, view.Proposal(proposal.Pages[0]).Commit, plumbing.ZeroHash)
 		amended := remote.Failed(err, remote.Raced)
 		if err == nil || amended {
 			err = forgetProposal(ctx, p, proposal.Branch)

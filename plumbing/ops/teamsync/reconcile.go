@@ -42,7 +42,7 @@ func (r *reconciler) all(ctx context.Context) error {
 	refs := r.tx.Refs()
 	for _, hasBase := range []bool{true, false} {
 		for _, ref := range refs {
-			if r.decided[ref] || r.tx.Entries[ref].Base.IsZero() == hasBase {
+			if r.decided[ref] || r.tx.Standing(ref).Base.IsZero() == hasBase {
 				continue
 			}
 			r.decided[ref] = true
@@ -58,17 +58,17 @@ func (r *reconciler) all(ctx context.Context) error {
 func (r *reconciler) forgetMissingFiles() error {
 	bases, err := r.tx.Bases()
 	for _, base := range bases {
-		if !r.tx.Entries[base.Ref].Removed && !r.p.HasFile(base.Ref) {
-			r.tx.Entries[base.Ref] = store.Entry{}
+		if !r.tx.Standing(base.Ref).Removed && !r.p.HasFile(base.Ref) {
+			r.tx.SetBase(base.Ref, plumbing.ZeroHash)
 		}
 	}
 	return err
 }
 
 func (r *reconciler) page(ctx context.Context, ref page.Ref) error {
-	s := sides{entry: r.tx.Entries[ref]}
+	s := sides{entry: r.tx.Standing(ref)}
 	var err error
-	if s.theirs, err = r.tx.HeadPages.Blob(ref); err != nil {
+	if s.theirs, err = r.tx.HeadPages().Blob(ref); err != nil {
 		return err
 	}
 	if s.entry.Base == s.theirs {
@@ -97,7 +97,7 @@ func (r *reconciler) decide(ctx context.Context, s sides) error {
 	case !s.Exists() && s.entry.Removed:
 		return r.removedHere(s)
 	case !s.Exists() && s.theirs.IsZero():
-		r.settle(s.Ref, s.theirs, false)
+		r.tx.SetBase(s.Ref, s.theirs)
 		return nil
 	case !s.Exists() && s.entry.Base.IsZero():
 		return r.take(s, &r.pulled.Added, addingOnly)
@@ -128,7 +128,7 @@ func (r *reconciler) take(s sides, list *[]page.Ref, least mode) error {
 	}
 	*list = append(*list, s.Ref)
 	err := r.tx.Checkout(s.Local, s.theirs)
-	r.settle(s.Ref, s.theirs, false)
+	r.tx.SetBase(s.Ref, s.theirs)
 	return err
 }
 
@@ -137,7 +137,7 @@ func (r *reconciler) adopt(s sides) (err error) {
 	if r.how >= pushing {
 		err = r.tx.Checkout(s.Local, s.theirs)
 	}
-	r.settle(s.Ref, s.theirs, false)
+	r.tx.SetBase(s.Ref, s.theirs)
 	return err
 }
 
@@ -161,29 +161,25 @@ func (r *reconciler) mergeInto(s sides, file store.Local) error {
 
 // settle bases a page on the server's version.
 func (r *reconciler) settle(ref page.Ref, theirs plumbing.Hash, stillRemoved bool) {
-	entry := store.Entry{Base: theirs}
 	if stillRemoved {
-		entry.Removed, entry.MovedTo = true, r.tx.Entries[ref].MovedTo
+		r.tx.AdvanceBase(ref, theirs)
+	} else {
+		r.tx.SetBase(ref, theirs)
 	}
-	r.tx.Entries[ref] = entry
 }
 
 // conflict leaves the file and its base as they are. Background work declares
 // none, since nobody would be told.
 func (r *reconciler) conflict(ref page.Ref) {
-	if entry := r.tx.Entries[ref]; !entry.Conflict && r.how != addingOnly {
-		entry.Conflict, entry.Withheld = true, ""
-		r.tx.Entries[ref] = entry
+	if !r.tx.Standing(ref).Conflict && r.how != addingOnly {
+		r.tx.MarkConflict(ref)
 		r.pulled.newConflicts = append(r.pulled.newConflicts, ref)
 	}
 }
 
 func (r *reconciler) withhold(ref page.Ref, cause error) {
-	entry := r.tx.Entries[ref]
-	// No side can be chosen until their version can be had.
-	entry.Withheld, entry.Conflict = cause.Error(), false
-	r.tx.Entries[ref] = entry
-	r.pulled.Problems = append(r.pulled.Problems, notWritten(ref.Path(), entry.Withheld))
+	r.tx.Withhold(ref, cause.Error())
+	r.pulled.Problems = append(r.pulled.Problems, notWritten(ref.Path(), cause.Error()))
 }
 
 func (r *reconciler) checkName(ref page.Ref) (err error) {

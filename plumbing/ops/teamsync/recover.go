@@ -3,6 +3,7 @@ package teamsync
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -34,11 +35,10 @@ func RecoverProposals(ctx context.Context, p *source.Source) error {
 	var others []store.RefUpdate
 	_, err = p.UpdateFilesOnly(ctx, func(tx *store.Tx) error {
 		for copy := range strings.FieldsSeq(copies) {
-			before := len(tx.Proposed)
 			if err := recoverProposal(ctx, p, tx, tip, strings.TrimPrefix(copy, copyOfBranch("")), user.Email); err != nil {
 				return err
 			}
-			if len(tx.Proposed) == before {
+			if !slices.ContainsFunc(proposalsOf(tx.View), func(open Proposal) bool { return copyOfBranch(open.Branch) == copy }) {
 				others = append(others, store.RefUpdate{Name: copy})
 			}
 		}
@@ -66,8 +66,8 @@ func recoverProposal(ctx context.Context, p *source.Source, tx *store.Tx, tip pl
 	changes, _, err := after.Since(before)
 	for _, change := range changes {
 		// A branch can stay long after it was squashed, and its pages have moved on since.
-		if local, _ := tx.Local(change.Ref); local.Blob == change.New || tx.Entries[change.Ref].Base == change.Old {
-			tx.Proposed[change.Ref] = store.Proposed{Branch: branch, Commit: commit.Hash, Base: change.Old, Blob: change.New, Sent: true}
+		if local, _ := tx.Local(change.Ref); local.Blob == change.New || tx.Standing(change.Ref).Base == change.Old {
+			tx.Propose(change.Ref, store.Proposed{Branch: branch, Commit: commit.Hash, Base: change.Old, Blob: change.New, Sent: true})
 		}
 	}
 	return err

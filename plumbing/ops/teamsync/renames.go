@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/go-git/go-git/v5/plumbing"
+
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/store"
@@ -12,10 +14,10 @@ import (
 // nameOnServer follows the team's renames of a page that the head lacks. It is
 // the zero Ref for a page that was deleted, or whose fate cannot be read.
 func (r *reconciler) nameOnServer(ctx context.Context, ref page.Ref) page.Ref {
-	base, _ := r.tx.Page(ref, r.tx.Entries[ref].Base)
+	base, _ := r.tx.Page(ref, r.tx.Standing(ref).Base)
 	for visited := map[page.Ref]bool{}; base != nil && !visited[ref]; {
 		visited[ref] = true
-		last, _, _ := r.p.History.Last(ctx, r.tx.Head, ref)
+		last, _, _ := r.p.History.Last(ctx, r.tx.Head(), ref)
 		commit, err := r.tx.Commit(last.Hash)
 		if err == nil {
 			ref, err = page.ParsePath(trailer(commit.Message, renameTrailer+ref.Path()+" "))
@@ -33,7 +35,7 @@ func (r *reconciler) nameOnServer(ctx context.Context, ref page.Ref) page.Ref {
 
 // serverMayHave reports whether the server's page at ref can be a later version of base.
 func (r *reconciler) serverMayHave(base *page.Page, ref page.Ref) bool {
-	blob, _ := r.tx.HeadPages.Blob(ref)
+	blob, _ := r.tx.HeadPages().Blob(ref)
 	found, _ := r.tx.Page(ref, blob)
 	return base != nil && found != nil && (base.Created.IsZero() || found.Created.Equal(base.Created))
 }
@@ -41,7 +43,7 @@ func (r *reconciler) serverMayHave(base *page.Page, ref page.Ref) bool {
 // renamedOnServer reports whether the team has moved the page at from to the given name.
 func (r *reconciler) renamedOnServer(ctx context.Context, from, to page.Ref) bool {
 	// A rename leaves no trailer when the same push gives the old name to a new page.
-	base, _ := r.tx.Page(from, r.tx.Entries[from].Base)
+	base, _ := r.tx.Page(from, r.tx.Standing(from).Base)
 	return r.nameOnServer(ctx, from) == to || r.serverMayHave(base, to) && !base.Created.IsZero() && !r.serverMayHave(base, from)
 }
 
@@ -50,7 +52,7 @@ func (r *reconciler) renamedOnServer(ctx context.Context, from, to page.Ref) boo
 func (r *reconciler) joinEqualRenames(ctx context.Context) {
 	var origins, targets []page.Ref
 	for _, ref := range r.tx.Refs() {
-		if r.tx.Entries[ref].Base.IsZero() {
+		if r.tx.Standing(ref).Base.IsZero() {
 			targets = append(targets, ref)
 		} else {
 			origins = append(origins, ref)
@@ -66,7 +68,7 @@ func (r *reconciler) joinEqualRenames(ctx context.Context) {
 		}
 	}
 	for _, from := range origins {
-		origin := r.tx.Entries[from]
+		origin := r.tx.Standing(from)
 		candidates := []page.Ref{origin.MovedTo}
 		// Writing a new page under the old name ends the record of our rename.
 		reused := len(contested) > 0 && !origin.Removed
@@ -78,12 +80,11 @@ func (r *reconciler) joinEqualRenames(ctx context.Context) {
 			candidates = contested[base.Created.UnixNano()]
 		}
 		for _, to := range candidates {
-			if target, ok := r.tx.Entries[to]; ok && target.Base.IsZero() && r.renamedOnServer(ctx, from, to) {
-				r.tx.Entries[to] = store.Entry{Base: origin.Base, Orphaned: origin.Orphaned}
-				if origin.MovedTo = (page.Ref{}); reused {
-					origin = store.Entry{}
+			if target, ok := r.tx.Exception(to); ok && target.Base.IsZero() && r.renamedOnServer(ctx, from, to) {
+				r.tx.InheritBase(to, origin)
+				if r.tx.EndRename(from); reused {
+					r.tx.SetBase(from, plumbing.ZeroHash)
 				}
-				r.tx.Entries[from] = origin
 				break
 			}
 		}
@@ -105,7 +106,7 @@ func (r *reconciler) removedHere(s sides) error {
 	case renamed && !s.theirs.IsZero():
 		return r.mergeInto(s, moved)
 	case !renamed && s.theirs.IsZero():
-		r.settle(s.Ref, s.theirs, false)
+		r.tx.SetBase(s.Ref, s.theirs)
 	default:
 		r.conflict(s.Ref)
 	}
@@ -118,7 +119,7 @@ func (r *reconciler) goneThere(ctx context.Context, s sides, unedited bool) erro
 		return r.take(s, &r.pulled.Deleted, pushing)
 	}
 	to := r.nameOnServer(ctx, s.Ref)
-	target, arriving := r.tx.Entries[to]
+	target, arriving := r.tx.Exception(to)
 	switch {
 	case !arriving || !target.Base.IsZero() || r.decided[to] || r.p.HasFile(to) || r.checkName(to) != nil:
 		if !unedited {
@@ -135,7 +136,7 @@ func (r *reconciler) goneThere(ctx context.Context, s sides, unedited bool) erro
 
 // followRename moves our edit to the server's new name, where it merges or conflicts.
 func (r *reconciler) followRename(s sides, to page.Ref) error {
-	theirs, err := r.tx.HeadPages.Blob(to)
+	theirs, err := r.tx.HeadPages().Blob(to)
 	if err != nil {
 		return err
 	}
@@ -151,11 +152,11 @@ func (r *reconciler) followRename(s sides, to page.Ref) error {
 		return err
 	}
 	if r.decided[to] = true; merged == nil {
-		r.tx.Entries[to] = store.Entry{Base: s.entry.Base, Orphaned: s.entry.Orphaned}
+		r.tx.InheritBase(to, s.entry)
 		r.conflict(to)
 	} else {
 		r.pulled.Merged = append(r.pulled.Merged, to)
-		r.settle(to, theirs, false)
+		r.tx.SetBase(to, theirs)
 	}
 	return r.take(s, &r.pulled.Deleted, pushing)
 }

@@ -3,7 +3,6 @@ package teamsync
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -26,7 +25,7 @@ func mirrorOf(branch string) string {
 // fetchWithProposals fetches the tip and, over the same connection, learns which
 // of our proposals have lost their branch.
 func fetchWithProposals(ctx context.Context, server *remote.Remote, view *store.View) (tip plumbing.Hash, closed []store.Proposed, err error) {
-	proposals := proposalsOf(&view.Ledger)
+	proposals := proposalsOf(view)
 	mirrors := make([]string, len(proposals))
 	for i, proposal := range proposals {
 		mirrors[i] = mirrorOf(proposal.Branch)
@@ -38,7 +37,7 @@ func fetchWithProposals(ctx context.Context, server *remote.Remote, view *store.
 		if commit, err := view.Ref(copyOfBranch(proposal.Branch)); err != nil {
 			return tip, nil, err
 		} else if commit.IsZero() {
-			closed = append(closed, view.Proposed[proposal.Pages[0]])
+			closed = append(closed, view.Proposal(proposal.Pages[0]))
 		}
 	}
 	return tip, closed, nil
@@ -49,7 +48,7 @@ func fetchWithProposals(ctx context.Context, server *remote.Remote, view *store.
 // and our later ones merge like any others. The pages that a finished proposal
 // did not bring in are unpushed work again.
 func settleProposals(ctx context.Context, p *source.Source, tx *store.Tx, tip plumbing.Hash, closed []store.Proposed) error {
-	if len(tx.Proposed) == 0 {
+	if len(proposalsOf(tx.View)) == 0 {
 		return nil
 	}
 	server, err := tx.Pages(tip)
@@ -57,12 +56,12 @@ func settleProposals(ctx context.Context, p *source.Source, tx *store.Tx, tip pl
 		return err
 	}
 	var finished []store.RefUpdate
-	for _, proposal := range proposalsOf(&tx.Ledger) {
+	for _, proposal := range proposalsOf(tx.View) {
 		// The record differs if the branch was created after we looked for it.
-		record := tx.Proposed[proposal.Pages[0]]
+		record := tx.Proposal(proposal.Pages[0])
 		withdrawn := slices.Contains(closed, record)
 		// Only a merge commit or a fast-forward keeps our commit.
-		merged, err := tx.ContainsSince(tip, record.Commit, tx.Head)
+		merged, err := tx.ContainsSince(tip, record.Commit, tx.Head())
 		if err != nil {
 			return err
 		}
@@ -76,7 +75,7 @@ func settleProposals(ctx context.Context, p *source.Source, tx *store.Tx, tip pl
 				return err
 			}
 			if arrived || merged || withdrawn {
-				delete(tx.Proposed, ref)
+				tx.EndProposal(ref)
 			} else {
 				open++
 			}
@@ -93,19 +92,19 @@ func settleProposals(ctx context.Context, p *source.Source, tx *store.Tx, tip pl
 
 // hasArrived reports whether the server's page now stems from the proposed one.
 func hasArrived(ctx context.Context, p *source.Source, tx *store.Tx, server *store.Pages, tip plumbing.Hash, ref page.Ref, merged bool) (bool, error) {
-	proposed := tx.Proposed[ref]
+	proposed := tx.Proposal(ref)
 	theirs, err := server.Blob(ref)
 	if err != nil || theirs == proposed.Blob {
 		return err == nil, err
 	}
-	if known, err := tx.HeadPages.Blob(ref); err != nil || theirs == known {
+	if known, err := tx.HeadPages().Blob(ref); err != nil || theirs == known {
 		return false, err
 	}
 	if merged || stemsFrom(tx.View, ref, theirs, proposed) {
 		return true, nil
 	}
 	// A squash may lie under later edits.
-	head, known, err := p.History.Find(ctx, tip, tx.Head)
+	head, known, err := p.History.Find(ctx, tip, tx.Head())
 	if err != nil || !known {
 		return false, err
 	}
@@ -141,7 +140,7 @@ func stemsFrom(view *store.View, ref page.Ref, version plumbing.Hash, proposed s
 
 // creditProposed makes the proposed version the page's base.
 func creditProposed(p *source.Source, tx *store.Tx, ref page.Ref) error {
-	proposed := tx.Proposed[ref]
+	proposed := tx.Proposal(ref)
 	old, err := tx.Entry(ref)
 	if err != nil || !old.Removed && !p.HasFile(ref) {
 		// With no file and no rm, the server's version simply comes in.
@@ -163,11 +162,8 @@ func creditProposed(p *source.Source, tx *store.Tx, ref page.Ref) error {
 		}
 	}
 	// After a squash the server's history lacks this version, so undo must keep it.
-	entry := store.Entry{Base: base, Orphaned: !base.IsZero()}
-	if !base.IsZero() {
-		entry.Removed, entry.MovedTo = old.Removed, old.MovedTo
-	}
-	tx.Entries[ref] = entry
+	tx.AdvanceBase(ref, base)
+	tx.Orphan(ref)
 	return nil
 }
 
@@ -175,8 +171,8 @@ func creditProposed(p *source.Source, tx *store.Tx, ref page.Ref) error {
 func (c *localChanges) dropProposed(view *store.View) {
 	for _, list := range []*[]store.Change{&c.created, &c.edited, &c.removed} {
 		*list = slices.DeleteFunc(*list, func(change store.Change) bool {
-			proposed, waiting := view.Proposed[change.Ref]
-			return waiting && proposed.Blob == change.New
+			proposed := view.Proposal(change.Ref)
+			return proposed.Branch != "" && proposed.Blob == change.New
 		})
 	}
 }
@@ -193,11 +189,14 @@ func Unshared(ctx context.Context, p *source.Source) ([]page.Ref, error) {
 		return nil, err
 	}
 	defer view.Close()
-	c, err := findLocalChanges(p, view, view.Stranded || server.Embedded)
+	c, err := findLocalChanges(p, view, view.Stranded() || server.Embedded)
 	if err != nil {
 		return nil, err
 	}
-	refs := slices.AppendSeq(refsOf(c.created, c.edited, c.removed), maps.Keys(view.Proposed))
+	refs := refsOf(c.created, c.edited, c.removed)
+	for ref := range view.Proposals() {
+		refs = append(refs, ref)
+	}
 	slices.SortFunc(refs, page.Ref.Compare)
 	return slices.Compact(refs), nil
 }

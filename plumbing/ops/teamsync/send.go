@@ -135,19 +135,19 @@ func (b *Batch) catchUp(p *source.Source) error {
 		return err
 	}
 	defer view.Close()
-	if view.Epoch != b.epoch {
+	if view.Epoch() != b.epoch {
 		// The batch was chosen, and scanned, against text that may now be purged.
 		return fault.New(fault.Failed, "run the command again", "the server's history was rewritten during the push; nothing was sent")
 	}
-	b.head = view.Head
+	b.head = view.Head()
 	var landed []page.Ref
 	for i := range b.Items {
 		item := &b.Items[i]
-		theirs, err := view.HeadPages.Blob(item.Ref)
+		theirs, err := view.HeadPages().Blob(item.Ref)
 		if err != nil {
 			return err
 		}
-		entry, lags := view.Entries[item.Ref]
+		entry, lags := view.Exception(item.Ref)
 		switch {
 		case entry.Conflict:
 			b.Conflicts, b.Blocked = append(b.Conflicts, item.Ref), true
@@ -211,7 +211,7 @@ func (b *Batch) finish(ctx context.Context, p *source.Source, commit plumbing.Ha
 			return err
 		}
 		defer view.Close()
-		all, err := view.HeadPages.All()
+		all, err := view.HeadPages().All()
 		pushed.Count, b.Pulled.Vanished = len(all), false
 		return err
 	}

@@ -17,28 +17,30 @@ import (
 
 // State is where the pages stand against the server.
 type State struct {
-	Server     remote.Info
-	User       git.User
-	LocalPages int
+	Server     remote.Info `json:"server"`
+	User       git.User    `json:"user"`
+	LocalPages int         `json:"local_pages"`
 	// LastPull is the server commit of the last pull; empty for never.
-	LastPull string
-
-	NeverPushed, Edited, Conflicts []page.Ref
+	LastPull    string     `json:"last_pull"`
+	NeverPushed []page.Ref `json:"never_pushed"`
+	Edited      []page.Ref `json:"edited"`
+	Conflicts   []page.Ref `json:"conflicts"`
 	// Removed is pending rm and mv. Missing files are gone without one.
-	Removed, Missing []page.Ref
-	Problems         []Problem
+	Removed  []page.Ref `json:"removed"`
+	Missing  []page.Ref `json:"missing"`
+	Problems []Problem  `json:"problems"`
 	// Local pages are marked private or draft, and are not among the unpushed.
-	Local []LocalPage
+	Local []LocalPage `json:"private_or_draft"`
 	// Proposals wait for review. Their pages are in the lists above only if changed since.
-	Proposals []Proposal
+	Proposals []Proposal `json:"proposals"`
 
 	// Reached says whether the server answered, and so whether the fields
 	// below are known. When it did not, ServerError says why, unless it was not asked.
-	Reached     bool
-	ServerError error
-	Drifted     []page.Ref
+	Reached     bool       `json:"-"`
+	ServerError error      `json:"-"`
+	Drifted     []page.Ref `json:"-"`
 	// Vanished means that the server no longer has the ref.
-	Vanished bool
+	Vanished bool `json:"vanished"`
 }
 
 // Denied reports whether the server refused to let us in.
@@ -102,7 +104,7 @@ func (s *State) readLocal(ctx context.Context, p *source.Source) (*store.View, e
 }
 
 func (s *State) fill(p *source.Source, view *store.View) error {
-	changes, err := findLocalChanges(p, view, view.Stranded)
+	changes, err := findLocalChanges(p, view, view.Stranded())
 	if err != nil {
 		return err
 	}
@@ -112,26 +114,26 @@ func (s *State) fill(p *source.Source, view *store.View) error {
 	}
 	changes.dropProposed(view)
 	s.Local = changes.takeLocal(p, view)
-	s.Proposals = proposalsOf(&view.Ledger)
-	s.LocalPages, s.LastPull = len(files.Files), hashText(view.LastPull)
+	s.Proposals = proposalsOf(view)
+	s.LocalPages, s.LastPull = len(files.Files), store.HashText(view.LastPull())
 	s.NeverPushed, s.Edited, s.Removed = refsOf(changes.created), refsOf(changes.edited), refsOf(changes.removed)
 	s.Conflicts, s.Missing = view.InConflict(), changes.missing
 	if s.Problems, err = p.Files.Strays(); err != nil {
 		return err
 	}
 	for _, ref := range view.Refs() {
-		if cause := view.Entries[ref].Withheld; cause != "" {
+		if cause := view.Standing(ref).Withheld; cause != "" {
 			s.Problems = append(s.Problems, notWritten(ref.Path(), cause))
 		}
 	}
-	strays, err := view.HeadPages.Strays()
+	strays, err := view.HeadPages().Strays()
 	s.Problems = append(s.Problems, strayProblems(strays)...)
 	return err
 }
 
 // HasVanished reports whether the server, now at tip, has lost the ref that this copy follows.
 func HasVanished(view *store.View, server remote.Info, tip plumbing.Hash) bool {
-	return tip.IsZero() && !view.Head.IsZero() && view.Source == server.Source()
+	return tip.IsZero() && !view.Head().IsZero() && view.Remote() == server.Source()
 }
 
 // drifted lists the pages that a pull would have something new for.
@@ -142,8 +144,8 @@ func drifted(view *store.View, tip plumbing.Hash) ([]page.Ref, error) {
 	changes, err := view.Behind(tip)
 	// What was pulled, but could not be applied, is reported in its own way.
 	return refsOf(slices.DeleteFunc(changes, func(c store.Change) bool {
-		pulled, _ := view.HeadPages.Blob(c.Ref)
-		entry := view.Entries[c.Ref]
+		pulled, _ := view.HeadPages().Blob(c.Ref)
+		entry := view.Standing(c.Ref)
 		return (entry.Conflict || entry.Withheld != "") && pulled == c.New
 	})), err
 }

@@ -56,11 +56,11 @@ func withPast[T any](ctx context.Context, p *source.Source, subject Subject, use
 	}
 	s.pushedAs = s.ref
 	for _, old := range view.Refs() {
-		if view.Entries[old].MovedTo == s.ref {
+		if view.Standing(old).MovedTo == s.ref {
 			s.pushedAs = old
 		}
 	}
-	if s.versions, err = p.History.Of(ctx, view.Head, s.pushedAs, 0); err != nil {
+	if s.versions, err = p.History.Of(ctx, view.Head(), s.pushedAs, 0); err != nil {
 		return none, err
 	}
 	return use(s)
@@ -74,7 +74,7 @@ func (s *past) find(ctx context.Context, subject Subject) (page.Ref, error) {
 	}
 	var failure error
 	ref, err = s.from.FindAmong(subject.Name, subject.Type, func(ref page.Ref) bool {
-		_, existed, err := s.from.History.Last(ctx, s.view.Head, ref)
+		_, existed, err := s.from.History.Last(ctx, s.view.Head(), ref)
 		failure = cmp.Or(failure, err)
 		return existed
 	})

@@ -69,7 +69,7 @@ func (s *past) commit(ctx context.Context, revision string) (history.Commit, err
 	unknown := fault.New(fault.Failed, s.listVersions()+", or run `git ctx pull`",
 		"%.80q is neither a commit of the pulled history nor a date such as 2026-07-28", revision)
 	if back, ok := strings.CutPrefix(revision, "HEAD"); ok {
-		revision = s.view.Head.String() + back
+		revision = s.view.Head().String() + back
 	}
 	// Git's wider syntax could name or search the store's private refs.
 	if strings.Trim(revision, "0123456789abcdefABCDEF~^") != "" || strings.HasPrefix(revision, "^") {
@@ -81,7 +81,7 @@ func (s *past) commit(ctx context.Context, revision string) (history.Commit, err
 	} else if err != nil {
 		return history.Commit{}, err
 	}
-	commit, ok, err := s.from.History.Find(ctx, s.view.Head, plumbing.NewHash(hash))
+	commit, ok, err := s.from.History.Find(ctx, s.view.Head(), plumbing.NewHash(hash))
 	if err == nil && !ok {
 		err = unknown
 	}

@@ -44,7 +44,7 @@ func Log(ctx context.Context, p *source.Source, only page.Type, limit int) ([]En
 		return nil, err
 	}
 	defer view.Close()
-	commits, err := p.History.Entries(ctx, view.Head, only, limit)
+	commits, err := p.History.Entries(ctx, view.Head(), only, limit)
 	entries := make([]Entry, len(commits))
 	for i, c := range commits {
 		entries[i].Commit = *commitOf(c.Commit)

@@ -194,17 +194,11 @@ func (r *Remote) Swap(ctx context.Context, ref string, expected, commit plumbing
 	if err := r.CheckPush(); err != nil {
 		return err
 	}
-	text := func(hash plumbing.Hash) string {
-		if hash.IsZero() {
-			return ""
-		}
-		return hash.String()
-	}
 	if r.Embedded {
 		store.ClearStaleLocks(r.URL, ref)
 	}
 	_, err := r.call(ctx, "push to "+r.URL, "push", "--progress", "--no-verify", "--no-follow-tags", "--no-signed", "--no-recurse-submodules",
-		"--force-with-lease="+ref+":"+text(expected), name, text(commit)+":"+ref)
+		"--force-with-lease="+ref+":"+store.HashText(expected), name, store.HashText(commit)+":"+ref)
 	return err
 }
 

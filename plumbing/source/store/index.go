@@ -19,12 +19,12 @@ import (
 // in the store show exactly what is unpushed. We never read it.
 func (v *View) WriteIndex(snapshot *pagefiles.Snapshot) error {
 	idx := &index.Index{Version: 3, Entries: make([]*index.Entry, 0, len(snapshot.Files))}
-	err := v.walkTree("", v.HeadPages.root, func(dir string, e object.TreeEntry) {
+	err := v.walkTree("", v.headPages.root, func(dir string, e object.TreeEntry) {
 		entry := &index.Entry{Name: dir + e.Name, Hash: e.Hash, Mode: e.Mode}
 		idx.Entries = append(idx.Entries, entry)
 		ref, err := page.ParsePath(entry.Name)
 		isFile := e.Mode == filemode.Regular || e.Mode == filemode.Executable
-		if err != nil || !isFile || v.Entries[ref].Withheld != "" {
+		if err != nil || !isFile || v.entries[ref].Withheld != "" {
 			// Never written to disk, so git must not miss it.
 			entry.SkipWorktree = true
 		} else if file, ok := snapshot.Find(ref); ok && v.isAsPulled(file.Blob, e.Hash) {

@@ -1,14 +1,14 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"iter"
 	"os"
-	"runtime"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -17,6 +17,7 @@ import (
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source/pagefiles"
 	"gitctx/plumbing/sys/files"
+	"gitctx/plumbing/sys/parallel"
 )
 
 // journal is a transaction written down before its first file changes.
@@ -75,7 +76,7 @@ func (s *Store) recover(ctx context.Context, progress func(done, total int)) err
 	if view.Ledger, err = j.Ledger.ledger(); err != nil {
 		return err
 	}
-	if view.HeadPages, err = view.Pages(view.Head); err != nil {
+	if view.headPages, err = view.Pages(view.head); err != nil {
 		return err
 	}
 	_, err = (&Tx{View: view, edits: j.Edits}).applyJournaled(ctx, &before, progress)
@@ -127,7 +128,7 @@ func (tx *Tx) apply(ctx context.Context, before *Ledger, progress func(done, tot
 			if errors.Is(err, pagefiles.ErrTooLarge) {
 				fallback.Withheld = err.Error()
 			}
-			tx.Entries[ref] = fallback
+			tx.entries[ref] = fallback
 			failures = append(failures, Failure{Ref: ref, Err: err})
 		}
 	}
@@ -139,7 +140,7 @@ func (tx *Tx) apply(ctx context.Context, before *Ledger, progress func(done, tot
 	if err != nil {
 		return failures, err
 	}
-	return failures, tx.store.SetRefs(ctx, RefUpdate{Name: LedgerRef, To: id, From: &tx.ID}, RefUpdate{Name: headRef, To: tx.Head})
+	return failures, tx.store.SetRefs(ctx, RefUpdate{Name: LedgerRef, To: id, From: &tx.ID}, RefUpdate{Name: headRef, To: tx.head})
 }
 
 func (o *Objects) swap(e *edit, durable bool) error {
@@ -163,22 +164,16 @@ func (o *Objects) swap(e *edit, durable bool) error {
 	return err
 }
 
-// inParallel calls work for 0 to count-1, on several cores when that pays.
+// inParallel calls work for 0 to count-1, on several cores when that pays. It is never cut short.
 func (s *Store) inParallel(count int, work func(o *Objects, i int) error) error {
-	workers := min(runtime.GOMAXPROCS(0), 4, (count+63)/64)
-	results := make([]error, workers)
-	var group sync.WaitGroup
-	for worker := range workers {
-		group.Go(func() {
-			o := s.Objects()
-			defer o.Close()
-			for i := worker * count / workers; i < (worker+1)*count/workers && results[worker] == nil; i++ {
-				results[worker] = work(o, i)
-			}
-		})
-	}
-	group.Wait()
-	return errors.Join(results...)
+	return parallel.Do(context.Background(), count, min(4, (count+63)/64), func(jobs iter.Seq[int]) (err error) {
+		o := s.Objects()
+		defer o.Close()
+		for i := range jobs {
+			err = cmp.Or(err, work(o, i))
+		}
+		return err
+	})
 }
 
 // WriteBlobs stores many versions at once.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 
@@ -16,22 +17,46 @@ import (
 // Ledger says which server version each page file is based on. With the files,
 // it is the whole truth: HEAD, git's index and state.json only mirror it.
 type Ledger struct {
-	// Source names the remote and ref that Head came from.
-	Source string
-	// Head is the last server commit applied.
-	Head plumbing.Hash
-	// LastPull is the server commit of the last pull.
-	LastPull plumbing.Hash
-	// Epoch counts the times that Head left its own history.
-	Epoch int
-	// Stranded means that the remote has been changed to an empty one, which
-	// has none of Head's pages.
-	Stranded bool
-	// Entries holds the exceptions. Any other page is based on Head's version.
-	Entries map[page.Ref]Entry
-	// Proposed holds the pages that wait for review.
-	Proposed map[page.Ref]Proposed
+	remote         string
+	head, lastPull plumbing.Hash
+	epoch          int
+	stranded       bool
+	entries        map[page.Ref]Entry
+	proposed       map[page.Ref]Proposed
 }
+
+// Remote names the remote and ref that the head came from.
+func (l *Ledger) Remote() string { return l.remote }
+
+// Head is the last server commit applied.
+func (l *Ledger) Head() plumbing.Hash { return l.head }
+
+// LastPull is the server commit of the last pull.
+func (l *Ledger) LastPull() plumbing.Hash { return l.lastPull }
+
+// Epoch counts the times that the head left its own history.
+func (l *Ledger) Epoch() int { return l.epoch }
+
+// Stranded means that the remote has been changed to one that has none of the head's pages.
+func (l *Ledger) Stranded() bool { return l.stranded }
+
+// Exceptions yields the pages that are not simply based on the head's version.
+func (l *Ledger) Exceptions() iter.Seq2[page.Ref, Entry] { return maps.All(l.entries) }
+
+// Exception looks one of those up.
+func (l *Ledger) Exception(ref page.Ref) (Entry, bool) {
+	entry, ok := l.entries[ref]
+	return entry, ok
+}
+
+// Standing is [Ledger.Exception] for a caller that needs no base: it is zero for any other page.
+func (l *Ledger) Standing(ref page.Ref) Entry { return l.entries[ref] }
+
+// Proposals yields the pages that wait for review.
+func (l *Ledger) Proposals() iter.Seq2[page.Ref, Proposed] { return maps.All(l.proposed) }
+
+// Proposal is zero for a page that does not.
+func (l *Ledger) Proposal(ref page.Ref) Proposed { return l.proposed[ref] }
 
 // Proposed is a version of a page that was sent to a branch of its own.
 type Proposed struct {
@@ -60,18 +85,18 @@ type Entry struct {
 
 // Refs lists the pages that have an entry, in order.
 func (l *Ledger) Refs() []page.Ref {
-	return slices.SortedFunc(maps.Keys(l.Entries), page.Ref.Compare)
+	return slices.SortedFunc(maps.Keys(l.entries), page.Ref.Compare)
 }
 
 func (l Ledger) clone() Ledger {
-	l.Entries, l.Proposed = maps.Clone(l.Entries), maps.Clone(l.Proposed)
+	l.entries, l.proposed = maps.Clone(l.entries), maps.Clone(l.proposed)
 	return l
 }
 
 func (l *Ledger) equal(other *Ledger) bool {
-	return l.Source == other.Source && l.Head == other.Head && l.LastPull == other.LastPull &&
-		l.Epoch == other.Epoch && l.Stranded == other.Stranded && maps.Equal(l.Entries, other.Entries) &&
-		maps.Equal(l.Proposed, other.Proposed)
+	return l.remote == other.remote && l.head == other.head && l.lastPull == other.lastPull &&
+		l.epoch == other.epoch && l.stranded == other.stranded && maps.Equal(l.entries, other.entries) &&
+		maps.Equal(l.proposed, other.proposed)
 }
 
 // ledgerFormat is the version of the stored forms below, and of the journal.
@@ -124,14 +149,14 @@ func (r entryRecord) entry() Entry {
 
 func (l *Ledger) record() ledgerRecord {
 	r := ledgerRecord{
-		Format: ledgerFormat, Source: l.Source, Head: hexHash(l.Head), LastPull: hexHash(l.LastPull),
-		Epoch: l.Epoch, Stranded: l.Stranded, Entries: make(map[refKey]entryRecord, len(l.Entries)),
-		Proposed: make(map[refKey]proposedRecord, len(l.Proposed)),
+		Format: ledgerFormat, Source: l.remote, Head: hexHash(l.head), LastPull: hexHash(l.lastPull),
+		Epoch: l.epoch, Stranded: l.stranded, Entries: make(map[refKey]entryRecord, len(l.entries)),
+		Proposed: make(map[refKey]proposedRecord, len(l.proposed)),
 	}
-	for ref, p := range l.Proposed {
+	for ref, p := range l.proposed {
 		r.Proposed[refKey(ref)] = proposedRecord{Branch: p.Branch, Commit: hexHash(p.Commit), Base: hexHash(p.Base), Blob: hexHash(p.Blob), Sent: p.Sent}
 	}
-	for ref, e := range l.Entries {
+	for ref, e := range l.entries {
 		r.Entries[refKey(ref)] = e.record()
 	}
 	return r
@@ -142,15 +167,15 @@ func (r *ledgerRecord) ledger() (Ledger, error) {
 		return Ledger{}, fault.New(fault.Failed, "upgrade git-ctx", "%w: %d, and this release reads up to %d", ErrNewerFormat, r.Format, ledgerFormat)
 	}
 	l := Ledger{
-		Source: r.Source, Head: plumbing.Hash(r.Head), LastPull: plumbing.Hash(r.LastPull),
-		Epoch: r.Epoch, Stranded: r.Stranded, Entries: make(map[page.Ref]Entry, len(r.Entries)),
-		Proposed: make(map[page.Ref]Proposed, len(r.Proposed)),
+		remote: r.Source, head: plumbing.Hash(r.Head), lastPull: plumbing.Hash(r.LastPull),
+		epoch: r.Epoch, stranded: r.Stranded, entries: make(map[page.Ref]Entry, len(r.Entries)),
+		proposed: make(map[page.Ref]Proposed, len(r.Proposed)),
 	}
 	for ref, p := range r.Proposed {
-		l.Proposed[page.Ref(ref)] = Proposed{Branch: p.Branch, Commit: plumbing.Hash(p.Commit), Base: plumbing.Hash(p.Base), Blob: plumbing.Hash(p.Blob), Sent: p.Sent}
+		l.proposed[page.Ref(ref)] = Proposed{Branch: p.Branch, Commit: plumbing.Hash(p.Commit), Base: plumbing.Hash(p.Base), Blob: plumbing.Hash(p.Blob), Sent: p.Sent}
 	}
 	for ref, e := range r.Entries {
-		l.Entries[page.Ref(ref)] = e.entry()
+		l.entries[page.Ref(ref)] = e.entry()
 	}
 	return l, nil
 }
@@ -181,10 +206,10 @@ func (o *Objects) writeLedger(l *Ledger) (plumbing.Hash, error) {
 			}
 		}
 	}
-	for _, e := range l.Entries {
+	for _, e := range l.entries {
 		pin(e.Base)
 	}
-	for _, p := range l.Proposed {
+	for _, p := range l.proposed {
 		pin(p.Base, p.Blob)
 	}
 	tree, err := o.EditTree(plumbing.ZeroHash, pins...)
@@ -195,7 +220,7 @@ func (o *Objects) writeLedger(l *Ledger) (plumbing.Hash, error) {
 	if err != nil {
 		return plumbing.ZeroHash, err
 	}
-	return o.writeRecord(tree, l.Head, string(message))
+	return o.writeRecord(tree, l.head, string(message))
 }
 
 type hexHash plumbing.Hash

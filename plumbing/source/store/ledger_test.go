@@ -30,8 +30,8 @@ func TestLedgerOfFormatOneOpens(t *testing.T) {
 		"wiki/entities/worker.md":{"base":"6666666666666666666666666666666666666666","removed":true,"moved_to":"wiki/entities/queue.md"},
 		"raw/sessions/huge.md":{"withheld":"too large"}}}`)
 	want := Ledger{
-		Source: "git@example.com:acme.git refs/ctx/main", Head: hash("1"), LastPull: hash("2"), Epoch: 3, Stranded: true,
-		Entries: map[page.Ref]Entry{
+		remote: "git@example.com:acme.git refs/ctx/main", head: hash("1"), lastPull: hash("2"), epoch: 3, stranded: true,
+		entries: map[page.Ref]Entry{
 			{Type: page.Concept, Slug: "plan"}:  {Base: hash("3"), Orphaned: true, Conflict: true},
 			{Type: page.Entity, Slug: "worker"}: {Base: hash("6"), Removed: true, MovedTo: page.Ref{Type: page.Entity, Slug: "queue"}},
 			{Type: page.Source, Slug: "huge"}:   {Withheld: "too large"},

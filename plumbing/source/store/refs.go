@@ -79,3 +79,11 @@ func ClearStaleLocks(gitDir string, refs ...string) (found bool) {
 	}
 	return found
 }
+
+// HashText is empty for the zero hash, which stands for none.
+func HashText(hash plumbing.Hash) string {
+	if hash.IsZero() {
+		return ""
+	}
+	return hash.String()
+}

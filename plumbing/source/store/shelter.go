@@ -152,7 +152,7 @@ func (tx *Tx) RestoreFiles() (count int, err error) {
 	}
 	edits := map[page.Ref]edit{}
 	for _, base := range bases {
-		if !tx.Entries[base.Ref].Removed {
+		if !tx.entries[base.Ref].Removed {
 			edits[base.Ref] = edit{Blob: hexHash(base.Blob)}
 		}
 	}

@@ -78,26 +78,6 @@ func (s *Store) Update(ctx context.Context, change func(*Tx) error, progress fun
 	return tx.applyJournaled(ctx, &before, progress)
 }
 
-// MoveHead makes commit the Head, and leaves every page on the base that it
-// had: those that differ now have an entry. It returns the commit's new strays.
-func (tx *Tx) MoveHead(commit plumbing.Hash) ([]pagefiles.Stray, error) {
-	pages, err := tx.Pages(commit)
-	if err != nil {
-		return nil, err
-	}
-	changes, strays, err := pages.Since(tx.HeadPages)
-	if err != nil {
-		return nil, err
-	}
-	for _, change := range changes {
-		if _, ok := tx.Entries[change.Ref]; !ok {
-			tx.Entries[change.Ref] = Entry{Base: change.Old}
-		}
-	}
-	tx.Head, tx.HeadPages = commit, pages
-	return strays, nil
-}
-
 // Write replaces a file, as it was read, with local work. Change the page's
 // entry afterwards, so that the old one stands if the write fails.
 func (tx *Tx) Write(old Local, data []byte) error {
@@ -135,7 +115,7 @@ func (tx *Tx) replace(old Local, e edit) error {
 	if err != nil {
 		return err
 	}
-	unshared := old.Blob != standing.Base || standing.Orphaned || tx.Stranded
+	unshared := old.Blob != standing.Base || standing.Orphaned || tx.stranded
 	// Restoring brings back the newest version, which must not be a discarded draft.
 	if old.Exists() && (unshared || e.Blob == hexHash{} && tx.hasDrafts(old.Ref)) {
 		tx.keeps = append(tx.keeps, old)
@@ -162,13 +142,13 @@ func (tx *Tx) queue(ref page.Ref, expected plumbing.Hash, e edit) error {
 }
 
 func (tx *Tx) dropOrdinaryEntries() error {
-	for ref, e := range tx.Entries {
-		head, err := tx.HeadPages.Blob(ref)
+	for ref, e := range tx.entries {
+		head, err := tx.headPages.Blob(ref)
 		if err != nil {
 			return err
 		}
 		if e == (Entry{Base: head}) {
-			delete(tx.Entries, ref)
+			delete(tx.entries, ref)
 		}
 	}
 	return nil

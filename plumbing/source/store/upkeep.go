@@ -56,11 +56,11 @@ func (s *Store) Pack(ctx context.Context) error {
 // UnpackHead keeps loose copies of the few objects that every command reads, so
 // that most commands never load a pack's index or follow its deltas.
 func (v *View) UnpackHead() error {
-	hashes := []plumbing.Hash{v.ID, v.Head, v.HeadPages.root}
+	hashes := []plumbing.Hash{v.ID, v.head, v.headPages.root}
 	for _, kind := range page.Types {
 		top, _, _ := strings.Cut(kind.Dir(), "/")
 		for _, dir := range []string{top, kind.Dir()} {
-			hash, err := v.folderHash(v.HeadPages.root, dir)
+			hash, err := v.folderHash(v.headPages.root, dir)
 			if err != nil {
 				return err
 			}

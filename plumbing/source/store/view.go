@@ -17,10 +17,12 @@ type View struct {
 	*Objects
 	Ledger
 	// ID changes whenever the ledger does.
-	ID plumbing.Hash
-	// HeadPages is the pages of the ledger's Head.
-	HeadPages *Pages
+	ID        plumbing.Hash
+	headPages *Pages
 }
+
+// HeadPages is the pages of the ledger's head.
+func (v *View) HeadPages() *Pages { return v.headPages }
 
 // View reads the ledger. Close it.
 func (s *Store) View() (*View, error) {
@@ -30,7 +32,7 @@ func (s *Store) View() (*View, error) {
 		v.Ledger, err = v.readLedger(v.ID)
 	}
 	if err == nil {
-		v.HeadPages, err = v.Pages(v.Head)
+		v.headPages, err = v.Pages(v.head)
 	}
 	if err != nil {
 		v.Close()
@@ -41,24 +43,24 @@ func (s *Store) View() (*View, error) {
 
 // Entry is the standing of any page, exception or not.
 func (v *View) Entry(ref page.Ref) (Entry, error) {
-	if e, ok := v.Entries[ref]; ok {
+	if e, ok := v.entries[ref]; ok {
 		return e, nil
 	}
-	base, err := v.HeadPages.Blob(ref)
+	base, err := v.headPages.Blob(ref)
 	return Entry{Base: base}, err
 }
 
 // Bases lists every page that has a base, in order.
 func (v *View) Bases() ([]Version, error) {
-	bases, err := v.HeadPages.All()
-	if err != nil || len(v.Entries) == 0 {
+	bases, err := v.headPages.All()
+	if err != nil || len(v.entries) == 0 {
 		return bases, err
 	}
 	bases = slices.DeleteFunc(bases, func(b Version) bool {
-		_, exception := v.Entries[b.Ref]
+		_, exception := v.entries[b.Ref]
 		return exception
 	})
-	for ref, e := range v.Entries {
+	for ref, e := range v.entries {
 		if !e.Base.IsZero() {
 			bases = append(bases, Version{Ref: ref, Blob: e.Base})
 		}
@@ -102,12 +104,12 @@ func (v *View) Behind(tip plumbing.Hash) ([]Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	changes, _, err := server.Since(v.HeadPages)
+	changes, _, err := server.Since(v.headPages)
 	changes = slices.DeleteFunc(changes, func(c Change) bool {
-		_, exception := v.Entries[c.Ref]
+		_, exception := v.entries[c.Ref]
 		return exception
 	})
-	for ref, entry := range v.Entries {
+	for ref, entry := range v.entries {
 		theirs, blobErr := server.Blob(ref)
 		if err = cmp.Or(err, blobErr); theirs != entry.Base {
 			changes = append(changes, Change{Ref: ref, Old: entry.Base, New: theirs})
@@ -119,16 +121,16 @@ func (v *View) Behind(tip plumbing.Hash) ([]Change, error) {
 
 // InConflict lists the pages in conflict, in order.
 func (v *View) InConflict() []page.Ref {
-	return slices.DeleteFunc(v.Refs(), func(ref page.Ref) bool { return !v.Entries[ref].Conflict })
+	return slices.DeleteFunc(v.Refs(), func(ref page.Ref) bool { return !v.entries[ref].Conflict })
 }
 
 // RenamedFile is the file that a pending mv made of ref, if the new name is ours alone.
 func (v *View) RenamedFile(ref page.Ref) (Local, bool) {
-	to := v.Entries[ref].MovedTo
-	if _, contested := v.Entries[to]; contested || to == (page.Ref{}) {
+	to := v.entries[ref].MovedTo
+	if _, contested := v.entries[to]; contested || to == (page.Ref{}) {
 		return Local{}, false
 	}
-	taken, takenErr := v.HeadPages.Blob(to)
+	taken, takenErr := v.headPages.Blob(to)
 	moved, err := v.Local(to)
 	return moved, takenErr == nil && taken.IsZero() && err == nil && moved.Exists()
 }
@@ -136,7 +138,7 @@ func (v *View) RenamedFile(ref page.Ref) (Local, bool) {
 // Renames maps each half of a pending rename to the other.
 func (v *View) Renames() map[page.Ref]page.Ref {
 	renames := map[page.Ref]page.Ref{}
-	for ref, entry := range v.Entries {
+	for ref, entry := range v.entries {
 		if entry.MovedTo == (page.Ref{}) {
 			continue
 		}
@@ -150,19 +152,19 @@ func (v *View) Renames() map[page.Ref]page.Ref {
 
 // IsShared reports whether the server has the page, perhaps under its name before a rename.
 func (v *View) IsShared(ref page.Ref) bool {
-	blob, _ := v.HeadPages.Blob(ref)
-	return !v.Stranded && (!blob.IsZero() || v.Renames()[ref] != page.Ref{})
+	blob, _ := v.headPages.Blob(ref)
+	return !v.stranded && (!blob.IsZero() || v.Renames()[ref] != page.Ref{})
 }
 
 // ConflictOver names the page whose conflict holds back a file: its own, or the
 // one that it was renamed from.
 func (v *View) ConflictOver(file page.Ref) (page.Ref, bool) {
-	for ref, entry := range v.Entries {
+	for ref, entry := range v.entries {
 		if entry.Conflict && entry.MovedTo == file {
 			if _, renamed := v.RenamedFile(ref); renamed {
 				return ref, true
 			}
 		}
 	}
-	return file, v.Entries[file].Conflict
+	return file, v.entries[file].Conflict
 }
