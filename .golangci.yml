@@ -26,6 +26,56 @@ linters:
             - {pkg: gitctx/hooks, desc: "imports point from binaries to hooks to plumbing"}
             - {pkg: gitctx/git-ctx, desc: "imports point from binaries to hooks to plumbing"}
             - {pkg: gitctx/mcp-ctx, desc: "imports point from binaries to hooks to plumbing"}
+        sys:
+          files: ["${base-path}/plumbing/sys/**"]
+          deny:
+            - {pkg: gitctx/plumbing/text, desc: &layers "imports point from report to ops to host or source to page to text to sys"}
+            - {pkg: gitctx/plumbing/page, desc: *layers}
+            - {pkg: gitctx/plumbing/host, desc: *layers}
+            - {pkg: gitctx/plumbing/source, desc: *layers}
+            - {pkg: gitctx/plumbing/ops, desc: *layers}
+            - {pkg: gitctx/plumbing/report, desc: *layers}
+        text:
+          files: ["${base-path}/plumbing/text/**"]
+          deny:
+            - {pkg: gitctx/plumbing/page, desc: *layers}
+            - {pkg: gitctx/plumbing/host, desc: *layers}
+            - {pkg: gitctx/plumbing/source, desc: *layers}
+            - {pkg: gitctx/plumbing/ops, desc: *layers}
+            - {pkg: gitctx/plumbing/report, desc: *layers}
+        page:
+          files: ["${base-path}/plumbing/page/**"]
+          deny:
+            - {pkg: gitctx/plumbing/host, desc: *layers}
+            - {pkg: gitctx/plumbing/source, desc: *layers}
+            - {pkg: gitctx/plumbing/ops, desc: *layers}
+            - {pkg: gitctx/plumbing/report, desc: *layers}
+        host:
+          files: ["${base-path}/plumbing/host/**"]
+          deny:
+            - {pkg: gitctx/plumbing/source, desc: *layers}
+            - {pkg: gitctx/plumbing/ops, desc: *layers}
+            - {pkg: gitctx/plumbing/report, desc: *layers}
+        source:
+          files: ["${base-path}/plumbing/source/**"]
+          deny:
+            - {pkg: gitctx/plumbing/host, desc: *layers}
+            - {pkg: gitctx/plumbing/ops, desc: *layers}
+            - {pkg: gitctx/plumbing/report, desc: *layers}
+        ops:
+          files: ["${base-path}/plumbing/ops/**"]
+          deny:
+            - {pkg: gitctx/plumbing/report, desc: *layers}
+        front-ends:
+          files: ["${base-path}/git-ctx/**", "${base-path}/mcp-ctx/**", "${base-path}/hooks/**"]
+          deny:
+            - {pkg: gitctx/plumbing/source/catalog, desc: &library "read through ops/library"}
+            - {pkg: gitctx/plumbing/source/store, desc: *library}
+            - {pkg: gitctx/plumbing/source/pagefiles, desc: *library}
+        storage:
+          files: [$all, "!$test", "!${base-path}/plumbing/source/store/**"]
+          deny:
+            - {pkg: github.com/go-git/go-git/v5/storage, desc: "only source/store opens the store"}
         hooks:
           files: ["${base-path}/hooks/**"]
           deny:

@@ -21,7 +21,7 @@ func backgroundCommand() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			l, err := library.Open(".", source.Caller{Attendance: git.Unattended, OneShot: true})
+			l, err := library.Open(".", source.Caller{Attendance: git.Unattended, OneShot: true, Background: true})
 			if err != nil {
 				return err
 			}

@@ -26,6 +26,7 @@ type connection struct {
 	server  *server.MCPServer
 	input   *input
 	dir     string // from -C
+	start   string // the working directory, which may since have been deleted and made again
 	offered sync.Once
 
 	mu    sync.Mutex
@@ -86,7 +87,7 @@ func (c *connection) candidates() []string {
 	if c.hasDir() {
 		return []string{c.dir}
 	}
-	dirs := []string{"."}
+	dirs := []string{".", c.start}
 	if dir := os.Getenv("CLAUDE_PROJECT_DIR"); dir != "" {
 		dirs = append(dirs, dir)
 	}

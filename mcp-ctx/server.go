@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"os"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -48,6 +49,7 @@ Where an answer names a "git ctx" command, use the tool of that name; for verify
 
 func newConnection(dir string, in *input) *connection {
 	c := &connection{dir: dir, input: in}
+	c.start, _ = os.Getwd()
 	hooks := &server.Hooks{}
 	hooks.AddBeforeAny(func(ctx context.Context, _ any, method mcp.MCPMethod, _ any) {
 		switch method {

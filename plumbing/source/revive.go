@@ -33,7 +33,7 @@ func (p *Source) Revive(ctx context.Context) error {
 // Shelter stores any hand edit that this process has come across, so that it
 // too outlives .contexo. It never waits: the next command sees the edit again.
 func (p *Source) Shelter(ctx context.Context) {
-	if files := p.Files.Seen(); files == nil || p.Store.IsSheltered(files) {
+	if p.Store.IsSheltered(p.Files.Seen()) {
 		return
 	}
 	if unlock, err := p.Store.LockWithin(ctx, 0); err == nil {

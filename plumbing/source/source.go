@@ -46,6 +46,9 @@ type Caller struct {
 	// OneShot promises that the process runs a single command, so that it
 	// need not scan the page files twice.
 	OneShot bool
+	// Background means that nobody asked for this process. It leaves a deleted
+	// folder of pages alone, since `git clean` may still be at work on it.
+	Background bool
 	// Progress, if set, hears of long work, from any goroutine. Total is 0 when unknown.
 	Progress func(stage string, done, total int)
 }

@@ -2,10 +2,12 @@ package edit
 
 import (
 	"cmp"
+	"context"
 	"errors"
-	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/go-git/go-git/v5/plumbing"
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source"
@@ -42,30 +44,27 @@ func readBody(ref page.Ref, text string) (body, error) {
 	if given.Body = frame.Unframe(given.Body); strings.TrimSpace(given.Body) == "" {
 		return body{}, fault.New(fault.Usage, "give it some text: `git ctx write` reads standard input", "the body is empty; nothing was written")
 	}
+	given.InheritMark([]byte("---\n" + origin.Marks + "---\n"))
+	if origin.Path != ref.Path() || strings.Trim(origin.Version, "0123456789abcdef") != "" {
+		origin.Version = ""
+	}
 	return body{given, origin.Version}, nil
 }
 
-// origin is the version that the text was copied from, if that has been replaced since.
-func (b body) origin(p *source.Source, view *store.View) *page.Page {
-	if b.version == "" && b.Updated.IsZero() {
-		return nil
-	}
-	steps := p.Store.Trail()[b.Ref]
-	if b.version == "" {
-		if origin := source.OriginOf(view, steps, b.Page); origin != nil {
+// origin is the version that the text was copied from, if that is not the file's.
+func (b body) origin(ctx context.Context, p *source.Source, view *store.View, file store.Local) *page.Page {
+	if b.version == "" && !b.Updated.IsZero() {
+		if origin := source.OriginOf(view, p.Store.Trail()[b.Ref], b.Page); origin != nil {
 			return origin.Page
 		}
+	}
+	if strings.HasPrefix(file.Blob.String(), b.version) {
 		return nil
 	}
-	for _, step := range slices.Backward(steps) {
-		if strings.HasPrefix(step.Written.String(), b.version) && step == steps[len(steps)-1] {
-			break
-		}
-		if strings.HasPrefix(step.Replaced.String(), b.version) {
-			return step.Before(view.Objects, b.Ref)
-		}
-	}
-	return nil
+	// The store has every version that was shown.
+	blob, _ := p.StoreGit().Line(ctx, "rev-parse", "--verify", "--quiet", b.version+"^{blob}")
+	shown, _ := view.Page(b.Ref, plumbing.NewHash(blob))
+	return shown
 }
 
 // takeKeys copies the keys that a body's own frontmatter has.

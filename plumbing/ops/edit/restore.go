@@ -42,6 +42,10 @@ type Past struct {
 
 // FindPast looks a slug up among the pages that exist or once did.
 func FindPast(ctx context.Context, p *source.Source, name string, kind page.Type) (*Past, error) {
+	// What was deleted or overwritten by hand joins the versions once a scan has missed it.
+	if _, err := p.Files.Scan(); err == nil {
+		p.Shelter(ctx)
+	}
 	view, err := p.Store.View()
 	if err != nil {
 		return nil, err

@@ -81,7 +81,7 @@ func Write(ctx context.Context, l *library.Library, session *Session, request Wr
 			return nil, fault.New(fault.Failed, "correct the file, or pass replace: true to write over it", "%w", old.unreadable)
 		case start == nil || request.Replace:
 		case !guarded:
-			start = cmp.Or(given.origin(p, view), start)
+			start = cmp.Or(given.origin(ctx, p, view, old.Local), start)
 		case seen == nil || !seen.whole:
 			return nil, refuse(old.page)
 		default:
@@ -96,6 +96,9 @@ func Write(ctx context.Context, l *library.Library, session *Session, request Wr
 		}
 		if start == old.page || start.IsLocal() {
 			draft.InheritMark(old.Data)
+		}
+		if start == nil && seen != nil {
+			draft.KeepMark(seen.Page) // it was renamed or removed since
 		}
 		if start != nil && request.Code == nil && (draft.Body != start.Body || draft.Summary != start.Summary) {
 			draft.Code = pinAnew(ctx, l, draft.Code)

@@ -56,6 +56,9 @@ func Locate(dir string, caller source.Caller) (*Library, error) {
 		return nil, err
 	}
 	home := source.Open(source.Spec{Dir: h.PagesDir(), GitDir: h.StoreDir()}, source.Access{Caller: caller, Git: h.Git, Rules: h})
+	if caller.Background {
+		return New(h, home), nil
+	}
 	return New(h, home), home.Settle()
 }
 
@@ -67,7 +70,7 @@ func Open(dir string, caller source.Caller) (*Library, error) {
 	}
 	// A git directory cannot be committed, so a cloned repository cannot pose as
 	// a store and choose where pages go.
-	if err = fs.ErrNotExist; l.Home.HasStore() {
+	if err = fs.ErrNotExist; l.Home.HasStore() && (!caller.Background || !l.Home.Wiped()) {
 		_, err = l.Home.CurrentConfig()
 	}
 	if err == nil && l.Home.Wiped() {

@@ -38,9 +38,12 @@ func parseFlatName(name string) page.Ref {
 	return page.Ref{Type: page.Type(kind), Slug: page.Slug(slug)}
 }
 
-// IsSheltered reports whether [Store.Shelter] has seen these very files.
-func (s *Store) IsSheltered(files *pagefiles.Snapshot) bool {
-	_, ok := cache.ReadFile(s.at.CachePath("sheltered"), files.Digest)
+// IsSheltered reports whether [Store.Shelter] has seen these very files or, with nil, any.
+func (s *Store) IsSheltered(seen *pagefiles.Snapshot) bool {
+	if seen == nil {
+		return files.Exists(s.at.CachePath("sheltered"))
+	}
+	_, ok := cache.ReadFile(s.at.CachePath("sheltered"), seen.Digest)
 	return ok
 }
 

@@ -152,8 +152,8 @@ func (v *View) Renames() map[page.Ref]page.Ref {
 
 // IsShared reports whether the server has the page, perhaps under its name before a rename.
 func (v *View) IsShared(ref page.Ref) bool {
-	blob, _ := v.headPages.Blob(ref)
-	return !v.stranded && (!blob.IsZero() || v.Renames()[ref] != page.Ref{})
+	entry, _ := v.Entry(ref)
+	return !v.stranded && (!entry.Base.IsZero() || v.Renames()[ref] != page.Ref{})
 }
 
 // ConflictOver names the page whose conflict holds back a file: its own, or the

@@ -110,6 +110,8 @@ const (
 // Origin is what our framing says of a text that comes back.
 type Origin struct {
 	Path, Version string
+	// Marks is its lines on being private or a draft.
+	Marks string
 	// Section means that it was one section, and Cut that its end or start was left out.
 	Section, Cut bool
 }
@@ -131,6 +133,8 @@ func OriginOf(text string) (origin Origin) {
 				origin.Section = true
 			case strings.HasPrefix(line, VersionLabel):
 				origin.Version = cmp.Or(origin.Version, line[len(VersionLabel):])
+			case strings.HasPrefix(strings.ToLower(line), "private: "), strings.HasPrefix(strings.ToLower(line), "draft: "):
+				origin.Marks += line + "\n"
 			case strings.HasSuffix(line, ".md"):
 				origin.Path = cmp.Or(origin.Path, line)
 			}
