@@ -115,6 +115,7 @@ func TestAwkwardTranscripts(t *testing.T) {
 func TestBadPayloadsStayInTheBufferFolder(t *testing.T) {
 	t.Parallel()
 	ws := capturing(t)
+	fire(t, claudeEvent(ws, "Stop")) // the first hook shelters the pages
 	before := snapshot(t, ws)
 	for _, payload := range []string{"", "{", "null", "[]", `{"session_id":7}`, claudeEvent(ws, "Stop", "transcript_path", ws.Root)} {
 		fire(t, payload)
@@ -126,10 +127,12 @@ func TestBadPayloadsStayInTheBufferFolder(t *testing.T) {
 	wantTurns(t, ws, "|Still here.|[]|[]")
 
 	after := snapshot(t, ws)
-	maps.DeleteFunc(after, func(name, _ string) bool {
+	isBuffer := func(name, _ string) bool {
 		rest, inside := strings.CutPrefix(name, ".git/contexo/ctx/pending/")
 		return inside && rest != "" && !strings.Contains(rest, "/")
-	})
+	}
+	maps.DeleteFunc(before, isBuffer)
+	maps.DeleteFunc(after, isBuffer)
 	wantSame(t, after, before)
 }
 

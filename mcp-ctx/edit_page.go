@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"gitctx/plumbing/ops/edit"
+	"gitctx/plumbing/ops/handshake"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/page/merge"
 	"gitctx/plumbing/report"
@@ -59,7 +60,7 @@ func editPage(ctx context.Context, s *workplace, args editPageArguments) (string
 		s.own.Add(s.library.Home, ref)
 		return fmt.Sprintf("Resolved %s with %s\n", ref.Path(), args.Resolve), nil
 	case "rename":
-		moved, err := edit.MoveOwn(ctx, s.library.Home, &s.own, ref, page.Ref{Type: ref.Type, Slug: args.NewSlug})
+		moved, err := handshake.MoveOwn(ctx, s.library.Home, &s.own, ref, page.Ref{Type: ref.Type, Slug: args.NewSlug})
 		if err != nil {
 			return "", err
 		}

@@ -67,5 +67,9 @@ func push(ctx context.Context, s *workplace, args pushArguments) (string, error)
 	if outcome.Pushed != nil {
 		text = report.Preview(batch, report.FewRows) + report.Pushed(batch, outcome.Pushed, report.FewRows)
 	}
-	return conflicts + text, cmp.Or(err, batch.Err())
+	if conflicts == "" {
+		// Conflicts are put to the agent as a question, like the pause.
+		err = cmp.Or(err, batch.Err())
+	}
+	return conflicts + text, err
 }

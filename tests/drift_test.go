@@ -94,10 +94,7 @@ func TestHooksSeeHandEditsInALargeStore(t *testing.T) {
 				return ana.Exists(".git/contexo/ctx/cache/files-glance")
 			})
 			ana.Replace(conceptFile("filler-0"), "\n---\n", "\ncode: [.mcp.json]\nreasoning_summary: An early page\n---\n")
-			// Past a thousand pages, the early ones are checked in the background.
-			testkit.Eventually(t, "a hook to see the edit", func() bool {
-				return strings.Contains(recalledFor(t, ana, "s0", ".mcp.json"), "An early page")
-			})
+			testkit.Contains(t, recalledFor(t, ana, "s0", ".mcp.json"), "An early page")
 			ana.Replace(conceptFile("latest"), "\n---\n", "\ncode: [README.md]\nreasoning_summary: Edited in place\n---\n")
 			testkit.Contains(t, recalledFor(t, ana, "s1", "README.md"), "Edited in place")
 			testkit.Contains(t, ana.Run("git", "push", "origin", "main:topic").Output(), "git ctx push")

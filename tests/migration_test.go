@@ -110,6 +110,7 @@ func TestMigratedWorkOutlivesACleaning(t *testing.T) {
 	t.Parallel()
 	for name, first := range map[string]func(*testkit.Member){
 		"command": func(m *testkit.Member) { m.Ctx("ls") },
+		"hook":    func(m *testkit.Member) { captureExchange(m, "new", "first?", "Yes.") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -174,6 +174,38 @@ func assertOldCopyIsMerged(t *testing.T, m *testkit.Member, copied string) {
 	testkit.Contains(t, m.ReadFile(conceptFile("plan")), "Twenty a minute.", "Ana.")
 }
 
+func TestOldOutputOfShowKeepsAHandEdit(t *testing.T) {
+	_, ana, _ := sharingPlan(t)
+	copied := ana.Ctx("show", "plan")
+	ana.Replace(conceptFile("plan"), "Ten", "Twenty")
+	assertOldCopyIsMerged(t, ana, copied)
+}
+
+func TestCopyOfAPrivatePageStaysPrivate(t *testing.T) {
+	t.Parallel()
+	afterRead := func(removal ...string) func(*testkit.Member) {
+		return func(ana *testkit.Member) {
+			agent := ana.Agent()
+			agent.Call("ctx_read", testkit.Args{"slug": "mine"})
+			ana.Ctx(removal...)
+			agentWrites(agent, "mine", "concept", "Unfinished thoughts.\n\nAnd more.\n")
+		}
+	}
+	for name, copyIt := range map[string]func(*testkit.Member){
+		"an agent's write after mv": afterRead("mv", "mine", "renamed"),
+		"an agent's write after rm": afterRead("rm", "mine"),
+		"show into write":           func(ana *testkit.Member) { ana.Write("copy", "concept", ana.Ctx("show", "mine")) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			team, ana, _ := sharingPlan(t)
+			saveConcept(ana, "mine", privateNotes)
+			copyIt(ana)
+			ana.Ctx("push", "--yes")
+			testkit.Lacks(t, everythingOn(ana, team.Remote), "Unfinished")
+		})
+	}
+}
+
 func TestFrontmatterInABodyBecomesThePagesKeys(t *testing.T) {
 	_, ana, _ := sharingPlan(t)
 	const body = "\uFEFF---\r\nslug: other\r\ntags: a, b\r\nreasoning_summary: From the body\r\nowner: billing\r\ncode: [README.md]\r\n---\r\nText.\r\n"

@@ -29,7 +29,7 @@ func TestPrivatePageTakesNoRouteOut(t *testing.T) {
 	testkit.Contains(t, ana.Fails(1, "push", "notes"), "Nothing to push", "notes.md")
 	ana.Ctx("push", "--tag", "billing")
 	ana.Ctx("push", "--propose")
-	testkit.Contains(t, ana.Agent().Call("ctx_push", testkit.Args{"slugs": "notes"}), "Left out, private or draft")
+	testkit.Contains(t, ana.Agent().Fails("ctx_push", testkit.Args{"slugs": "notes"}), "Left out, private or draft")
 
 	testkit.Contains(t, ana.Ctx("status"), "Pages never pushed: 0", "Pages private or draft: 1")
 	status := testkit.JSON[struct {

@@ -130,6 +130,15 @@ func TestSaveIntoACleanedFolderIsKept(t *testing.T) {
 }
 
 // A job that a command has just started runs beside the `git clean` that follows it.
+func TestBackgroundWorkLeavesACleaningAlone(t *testing.T) {
+	ana, _ := quietPlan(t)
+	for _, job := range []string{"fetch", "refresh", "pack", "receipts"} {
+		ana.Remove(".contexo")
+		ana.Run("git", "ctx", "background", job)
+		testkit.Equal(t, ana.Exists(".contexo"), false)
+	}
+}
+
 func TestUnpushedPageDeletedByHandCanBeRestored(t *testing.T) {
 	ana, _ := quietPlan(t)
 	ana.Write("written", "concept", "Through a command.\n")
@@ -137,7 +146,6 @@ func TestUnpushedPageDeletedByHandCanBeRestored(t *testing.T) {
 	ana.Replace(conceptFile("plan"), "Ten", "Thirty")
 	ana.Ctx("ls")
 	ana.Remove(".contexo/wiki")
-	ana.Ctx("status")
 	for _, slug := range []string{"written", "typed", "plan"} {
 		ana.Ctx("restore", slug)
 	}
@@ -245,6 +253,7 @@ func TestSubmoduleKeepsItsPagesThroughDeinitAndMv(t *testing.T) {
 	agent.Try("ctx_status", nil)
 	testkit.Equal(t, module.Exists(".contexo"), false)
 	super.Git("submodule", "-q", "update", "--init")
+	testkit.Contains(t, agent.Call("ctx_read", testkit.Args{"slug": "unpushed"}), "Only here.")
 
 	super.Git("mv", "libs/api", "api")
 	module = super.In("api")

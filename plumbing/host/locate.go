@@ -19,7 +19,7 @@ func Find(dir string) (*Host, error) {
 		dir, err = filepath.EvalSymlinks(dir)
 	}
 	if err != nil {
-		return nil, fault.New(fault.Failed, "name a folder inside your repository", "%h: %h", ErrNoRepository, err)
+		return nil, fault.New(fault.Failed, "name a folder inside your repository", "%w: %w", ErrNoRepository, err)
 	}
 	top := nearestWorkTree(dir)
 	switch {
@@ -28,7 +28,7 @@ func Find(dir string) (*Host, error) {
 	case os.Getenv("GIT_DIR") != "":
 		return askGit(git.Inherit(dir), dir)
 	case top == "":
-		return nil, fault.New(fault.Failed, "change to your repository, or create one with `git init`", "%h", ErrNoRepository)
+		return nil, fault.New(fault.Failed, "change to your repository, or create one with `git init`", "%w", ErrNoRepository)
 	}
 	return locateByFolder(top)
 }
@@ -100,7 +100,7 @@ func askGit(git git.Runner, dir string) (*Host, error) {
 	out, err := git.Line(context.Background(), "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir", "--show-toplevel")
 	paths := strings.Split(filepath.FromSlash(out), "\n")
 	if err != nil {
-		return nil, fault.New(fault.Failed, "change to a work tree of your repository", "%h: %h", ErrNoRepository, err)
+		return nil, fault.New(fault.Failed, "change to a work tree of your repository", "%w: %w", ErrNoRepository, err)
 	}
 	if len(paths) != 3 {
 		return nil, fault.New(fault.Failed, "install git "+MinimumGit+" or later", "git cannot locate the repository of %s", dir)

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"gitctx/plumbing/source/pagefiles"
+	"gitctx/plumbing/sys/files"
 )
 
 // stampFile goes by the inode's change time, which unlike the modification time cannot be set back.
@@ -17,7 +17,7 @@ func stampFile(path string, now time.Time) string {
 	switch {
 	case unix.Stat(path, &s) != nil:
 		return absent
-	case !pagefiles.Settled(s.Ctim.Nano(), now):
+	case !files.Settled(s.Ctim.Nano(), now):
 		return unsettled
 	}
 	return fmt.Sprintf("%x.%x.%x ", s.Ctim.Nano(), s.Ino, s.Size)

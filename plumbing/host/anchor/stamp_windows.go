@@ -5,7 +5,7 @@ import (
 	"os"
 	"time"
 
-	"gitctx/plumbing/source/pagefiles"
+	"gitctx/plumbing/sys/files"
 )
 
 // stampFile goes by content, as every time that Windows reports can be set back.
@@ -15,7 +15,7 @@ func stampFile(path string, now time.Time) string {
 	switch {
 	case err != nil:
 		return absent
-	case !pagefiles.Settled(info.ModTime().UnixNano(), now):
+	case !files.Settled(info.ModTime().UnixNano(), now):
 		return unsettled
 	case info.Mode().IsRegular() && info.Size() <= maxFileSize:
 		data, _ = os.ReadFile(path)

@@ -118,7 +118,7 @@ func record(ctx context.Context, l *library.Library, choice *Choice) (*Result, e
 	if err := l.Home.SaveConfig(choice.config); err != nil {
 		return nil, err
 	}
-	result := &Result{}
+	result := &Result{Choice: choice}
 	if !choice.share {
 		return result, nil
 	}

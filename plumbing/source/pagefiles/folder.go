@@ -15,6 +15,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/sys/files"
 	"gitctx/plumbing/sys/parallel"
 )
 
@@ -23,16 +24,6 @@ type Stat struct {
 	Size, Modified, Changed int64 // times in nanoseconds
 	Inode                   uint64
 	Device, UID, GID        uint32
-}
-
-// Settled reports whether any later write must change a file's time, which is in
-// nanoseconds. Within one tick of the file system's clock, it need not.
-func Settled(fileTime int64, now time.Time) bool {
-	tick := 20 * time.Millisecond
-	if fileTime%int64(time.Second) == 0 {
-		tick = 2 * time.Second
-	}
-	return fileTime < now.Add(-tick).UnixNano()
 }
 
 // entry is one name in a page folder.
@@ -132,7 +123,7 @@ func (f *folder) checkAll(dir *os.File, stamp Stat, now time.Time) error {
 		if err := f.list(dir); err != nil {
 			return err
 		}
-		f.stamp, f.listed = stamp, Settled(stamp.Changed, now)
+		f.stamp, f.listed = stamp, files.Settled(stamp.Changed, now)
 	}
 	const chunk = 512
 	changed := make([]bool, len(f.entries)/chunk+1)
@@ -208,7 +199,7 @@ func (f *folder) check(dir *os.File, e *entry, now time.Time) bool {
 		e.stray = cmp.Or(pathErrorCause(err), err.Error())
 		return !wasStray
 	default:
-		e.blob, e.trusted = BlobHash(data), Settled(stat.Changed, now)
+		e.blob, e.trusted = BlobHash(data), files.Settled(stat.Changed, now)
 	}
 	return true
 }

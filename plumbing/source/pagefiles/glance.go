@@ -8,9 +8,9 @@ import (
 	"gitctx/plumbing/sys/cache"
 )
 
-// glanceFiles is how many files a glance looks at, the latest changed first. One
-// look costs some microseconds, and a hook has a few milliseconds.
-const glanceFiles = 1000
+// A glance looks at every file of a store up to wholeGlance, and at the latest changed
+// of a larger one. One look costs some microseconds, and a hook has a few milliseconds.
+const wholeGlance, partialGlance = 4000, 1000
 
 const glanceLayout = "1"
 
@@ -90,13 +90,17 @@ func (t *Tree) NoteGlance() {
 		}
 	}
 	slices.Sort(times)
-	room := glanceFiles
+	looks := wholeGlance
+	if len(times) > wholeGlance {
+		looks = partialGlance
+	}
+	room := looks
 	data := append([]byte(t.snapshot.Digest), 0, flag(len(times) > room))
 	for _, f := range t.folders {
 		data = appendRecord(data, f.stamp, true)
 		for i := range f.entries {
 			// A pull gives many files the same time.
-			e, oldest := &f.entries[i], times[max(len(times)-glanceFiles, 0)]
+			e, oldest := &f.entries[i], times[max(len(times)-looks, 0)]
 			if e.stat.Changed > oldest || e.stat.Changed == oldest && room > 0 {
 				data, room = appendRecord(append(append(data, e.name...), 0), e.stat, true), room-1
 			}

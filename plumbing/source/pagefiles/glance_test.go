@@ -29,13 +29,13 @@ func TestGlanceMissesOnlyAnOldFileEditedInPlaceUntilTheNextScan(t *testing.T) {
 	}
 	save("wiki/concepts/oldest.md", "old")
 	settle()
-	for i := range glanceFiles {
+	for i := range wholeGlance {
 		save(fmt.Sprintf("wiki/concepts/p%d.md", i), "old")
 	}
 	settle()
 	save("wiki/entities/latest.md", "old")
 	for path, noticed := range map[string]bool{
-		"wiki/concepts/oldest.md": false, "wiki/concepts/new.md": true, "wiki/entities/latest.md": true, "wiki/concepts/p900.md": true, "raw/sessions/first.md": true,
+		"wiki/concepts/oldest.md": false, "wiki/concepts/new.md": true, "wiki/entities/latest.md": true, "wiki/concepts/p3900.md": true, "raw/sessions/first.md": true,
 	} {
 		settle()
 		before := glance()

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 )
 
 // Exists does not follow a link.
@@ -57,4 +58,14 @@ func PathFrom(file, target string) string {
 		return relative
 	}
 	return target
+}
+
+// Settled reports whether any later write must change a file's time, which is in
+// nanoseconds. Within one tick of the file system's clock, it need not.
+func Settled(fileTime int64, now time.Time) bool {
+	tick := 20 * time.Millisecond
+	if fileTime%int64(time.Second) == 0 {
+		tick = 2 * time.Second
+	}
+	return fileTime < now.Add(-tick).UnixNano()
 }
