@@ -12,7 +12,7 @@ import (
 
 func activityCommand(a *app) *cobra.Command {
 	var limit int
-	var asJSON, offline bool
+	var offline bool
 	cmd := &cobra.Command{
 		Use:   "activity",
 		Short: "Show who pushed and who pulled, and with which client",
@@ -24,18 +24,10 @@ func activityCommand(a *app) *cobra.Command {
 				}
 			}
 			events, err := activity.List(ctx, l.Home, limit)
-			if err != nil {
-				return err
-			}
-			if asJSON {
-				return printJSON(a, events)
-			}
-			a.page(ctx, report.Activity(events))
-			return nil
+			return pageResult(ctx, a, events, err, report.Activity)
 		}),
 	}
 	cmd.Flags().BoolVar(&offline, "offline", false, "show what was last fetched, without asking the server")
 	limitFlag(cmd, &limit, 50)
-	jsonFlag(cmd, &asJSON)
-	return cmd
+	return a.withJSON(cmd)
 }

@@ -20,6 +20,7 @@ type app struct {
 	stdin          *os.File
 	stdout, stderr *os.File
 
+	asJSON   bool // --json was given
 	opened   *library.Library
 	progress *progress
 	colored  *bool
@@ -97,12 +98,33 @@ func printJSON[T any](a *app, result T) error {
 }
 
 // printResult prints a result as JSON, or else its text.
-func printResult[T any](a *app, asJSON bool, result T, text string) error {
-	if asJSON {
+func printResult[T any](a *app, result T, text string) error {
+	if a.asJSON {
 		return printJSON(a, result)
 	}
 	a.print(text)
 	return nil
+}
+
+// pageResult is printResult for a result that may be long, or may have failed.
+func pageResult[T any](ctx context.Context, a *app, result T, err error, render func(T) string) error {
+	switch {
+	case err != nil:
+		return err
+	case a.asJSON:
+		return printJSON(a, result)
+	}
+	a.page(ctx, render(result))
+	return nil
+}
+
+// tell prints what leads up to a result, and keeps it out of the way of JSON.
+func (a *app) tell(text string) {
+	if a.asJSON {
+		a.warn(text)
+	} else {
+		a.print(text)
+	}
 }
 
 // readInput reads standard input up to limit bytes, or until Ctrl-C.

@@ -25,7 +25,7 @@ func blameCommand(a *app) *cobra.Command {
 			if limit > 0 {
 				credits = credits[:min(limit, len(credits))]
 			}
-			if flags.json {
+			if a.asJSON {
 				return printJSON(a, credits)
 			}
 			flags.show(ctx, a, report.Blame(credits), "")
@@ -34,5 +34,5 @@ func blameCommand(a *app) *cobra.Command {
 	}
 	flags.addTo(cmd)
 	limitFlag(cmd, &limit, 0)
-	return cmd
+	return a.withJSON(cmd)
 }

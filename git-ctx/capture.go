@@ -20,7 +20,6 @@ func captureCommand(a *app) *cobra.Command {
 }
 
 func captureStatusCommand(a *app) *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "List the sessions whose turns await distilling",
@@ -30,7 +29,7 @@ func captureStatusCommand(a *app) *cobra.Command {
 			switch {
 			case err != nil:
 				return err
-			case asJSON:
+			case a.asJSON:
 				return printJSON(a, buffers)
 			}
 			a.print(report.Buffers(buffers))
@@ -40,8 +39,7 @@ func captureStatusCommand(a *app) *cobra.Command {
 			return nil
 		}),
 	}
-	jsonFlag(cmd, &asJSON)
-	return cmd
+	return a.withJSON(cmd)
 }
 
 func captureTurnCommand(a *app) *cobra.Command {

@@ -8,6 +8,7 @@ import (
 
 	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/sys/lists"
 )
 
 // git's own completion calls _git_ctx with the whole line in words, and adds no space after a word.
@@ -73,11 +74,7 @@ func completeValues(a *app, root *cobra.Command) {
 }
 
 func completeTypes(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-	var names []string
-	for _, t := range page.Types {
-		names = append(names, string(t))
-	}
-	return names, cobra.ShellCompDirectiveNoFileComp
+	return lists.Map(page.Types, func(t page.Type) string { return string(t) }), cobra.ShellCompDirectiveNoFileComp
 }
 
 func fromPages(a *app, values func(library.Entry) []string) cobra.CompletionFunc {

@@ -26,7 +26,7 @@ A REV is a commit (a4b2c1d3, HEAD~2) or the end of a day (2026-07-28).`,
 			if err != nil {
 				return err
 			}
-			if flags.json {
+			if a.asJSON {
 				return printJSON(a, comparison)
 			}
 			flags.show(ctx, a, report.Comparison(comparison), report.LocalEdits(comparison, "add --local"))
@@ -40,5 +40,5 @@ A REV is a commit (a4b2c1d3, HEAD~2) or the end of a day (2026-07-28).`,
 	cmd.Flags().StringVar(&r.Section, "section", "", "show only the section with this `HEADING`")
 	cmd.MarkFlagsMutuallyExclusive("to", "local")
 	flags.addTo(cmd)
-	return cmd
+	return a.withJSON(cmd)
 }

@@ -16,7 +16,7 @@ import (
 )
 
 func doctorCommand(a *app) *cobra.Command {
-	var asJSON, repair bool
+	var repair bool
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check git, PATH, the remote, the wiring and the store, with a fix for each fault",
@@ -28,11 +28,7 @@ func doctorCommand(a *app) *cobra.Command {
 				if err != nil {
 					return err
 				}
-				say := a.print
-				if asJSON {
-					say = a.warn
-				}
-				say(report.Rebuilt(rebuilt))
+				a.tell(report.Rebuilt(rebuilt))
 			}
 			checks, l := setup.Examine(ctx, ".", a.caller())
 			if l != nil {
@@ -41,9 +37,7 @@ func doctorCommand(a *app) *cobra.Command {
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
-			if !asJSON {
-				a.print(a.paintLines(ctx, report.Checks(checks), verdictColor))
-			} else if err := printJSON(a, checks); err != nil {
+			if err := printResult(a, checks, a.paintLines(ctx, report.Checks(checks), verdictColor)); err != nil {
 				return err
 			}
 			if slices.ContainsFunc(checks, func(c setup.Check) bool { return c.Verdict == setup.Problem }) {
@@ -53,8 +47,7 @@ func doctorCommand(a *app) *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&repair, "repair", false, "first rebuild a damaged store from the server; no page is changed")
-	jsonFlag(cmd, &asJSON)
-	return cmd
+	return a.withJSON(cmd)
 }
 
 // wiringChecks is a problem for each fix that is needed, or else the tools that are wired.

@@ -14,9 +14,10 @@ import (
 	"gitctx/plumbing/page"
 )
 
-// jsonFlag adds --json.
-func jsonFlag(cmd *cobra.Command, into *bool) {
-	cmd.Flags().BoolVar(into, "json", false, "print JSON")
+// withJSON adds --json.
+func (a *app) withJSON(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().BoolVar(&a.asJSON, "json", false, "print JSON")
+	return cmd
 }
 
 // flagAliases accepts other spellings of a command's flags.
@@ -72,9 +73,9 @@ func (v *limitValue) Set(text string) error {
 
 // listFlags are what search and ls share.
 type listFlags struct {
-	filter    library.Filter
-	limit     int
-	raw, json bool
+	filter library.Filter
+	limit  int
+	raw    bool
 }
 
 func (f *listFlags) addTo(cmd *cobra.Command, limit int) {
@@ -82,7 +83,6 @@ func (f *listFlags) addTo(cmd *cobra.Command, limit int) {
 	cmd.Flags().StringVar(&f.filter.Tag, "tag", "", "only pages with this `TAG`")
 	limitFlag(cmd, &f.limit, limit)
 	cmd.Flags().BoolVar(&f.raw, "raw", false, "no banner or size limit off a terminal")
-	jsonFlag(cmd, &f.json)
 }
 
 // fromWorkingDir rewrites anchors, as typed in this folder, to start at the top of the work tree.

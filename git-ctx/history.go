@@ -28,7 +28,7 @@ func storyCommand(a *app, use, short string, detail timeline.Detail) *cobra.Comm
 		Args:  cobra.ExactArgs(1),
 		RunE: a.inProject(func(ctx context.Context, l *library.Library, args []string) error {
 			query := timeline.Query{Subject: flags.subject(a, args[0]), Detail: detail, Limit: limit}
-			if flags.json {
+			if a.asJSON {
 				query.Detail = max(detail, timeline.Summaries)
 			} else if detail == timeline.Diffs && flags.framed(a) {
 				query.Budget = report.StoryBudget
@@ -37,7 +37,7 @@ func storyCommand(a *app, use, short string, detail timeline.Detail) *cobra.Comm
 			if err != nil {
 				return err
 			}
-			if flags.json {
+			if a.asJSON {
 				return report.JSONList(story.Steps, a.print)
 			}
 			if detail == timeline.Commits {
@@ -55,5 +55,5 @@ func storyCommand(a *app, use, short string, detail timeline.Detail) *cobra.Comm
 	}
 	flags.addTo(cmd)
 	limitFlag(cmd, &limit, 0)
-	return cmd
+	return a.withJSON(cmd)
 }

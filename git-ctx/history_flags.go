@@ -15,13 +15,12 @@ const addRaw = "add --raw"
 
 // pastFlags is what the commands on one page's past have in common.
 type pastFlags struct {
-	kind      page.Type
-	json, raw bool
+	kind page.Type
+	raw  bool
 }
 
 func (f *pastFlags) addTo(cmd *cobra.Command) {
 	typeFlag(cmd, &f.kind)
-	jsonFlag(cmd, &f.json)
 	cmd.Flags().BoolVar(&f.raw, "raw", false, "off a terminal too: no banner, no size limit, comments kept")
 }
 

@@ -12,7 +12,6 @@ import (
 
 func importCommand(a *app) *cobra.Command {
 	var request importer.Request
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "import DIR",
 		Short: "Turn a folder of ADRs, RFCs or Obsidian notes into pages",
@@ -31,12 +30,11 @@ older copy of a file does not replace the page of a newer one.`,
 			if err != nil {
 				return err
 			}
-			return printResult(a, asJSON, files, report.Import(files, request.DryRun))
+			return printResult(a, files, report.Import(files, request.DryRun))
 		}),
 	}
 	typeFlag(cmd, &request.Type)
 	cmd.Flags().BoolVar(&request.DryRun, "dry-run", false, "show what would happen, and write nothing")
 	cmd.Flags().BoolVar(&request.Force, "force", false, "also import files that may be older than their pages, or whose pages were removed")
-	jsonFlag(cmd, &asJSON)
-	return cmd
+	return a.withJSON(cmd)
 }

@@ -12,7 +12,6 @@ import (
 )
 
 func lintCommand(a *app) *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "lint",
 		Short: "Find unreadable pages, dead links, stale anchors and near-duplicates",
@@ -25,9 +24,8 @@ near-duplicates are warnings.`,
 			if err != nil {
 				return err
 			}
-			return cmp.Or(printResult(a, asJSON, findings, report.Lint(findings)), lint.Err(findings))
+			return cmp.Or(printResult(a, findings, report.Lint(findings)), lint.Err(findings))
 		}),
 	}
-	jsonFlag(cmd, &asJSON)
-	return cmd
+	return a.withJSON(cmd)
 }

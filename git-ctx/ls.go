@@ -28,7 +28,7 @@ func lsCommand(a *app) *cobra.Command {
 				entries = entries[:min(len(entries), flags.limit)]
 			}
 			switch {
-			case flags.json:
+			case a.asJSON:
 				return report.JSONList(entries, a.print)
 			case len(entries) == 0:
 				a.warn("No pages.\n")
@@ -41,5 +41,5 @@ func lsCommand(a *app) *cobra.Command {
 		}),
 	}
 	flags.addTo(cmd, 0)
-	return cmd
+	return a.withJSON(cmd)
 }

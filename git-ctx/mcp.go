@@ -17,7 +17,6 @@ func mcpCommand(a *app) *cobra.Command {
 
 func mcpGuideCommand(a *app) *cobra.Command {
 	var tools []string
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "guide",
 		Short: "Show how to wire the MCP server by hand",
@@ -27,7 +26,7 @@ func mcpGuideCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if asJSON {
+			if a.asJSON {
 				return printJSON(a, guides)
 			}
 			for _, g := range guides {
@@ -41,6 +40,5 @@ func mcpGuideCommand(a *app) *cobra.Command {
 		},
 	}
 	cmd.Flags().StringSliceVar(&tools, "tool", nil, "only for this `TOOL`: "+mcpTools)
-	jsonFlag(cmd, &asJSON)
-	return cmd
+	return a.withJSON(cmd)
 }

@@ -16,7 +16,7 @@ import (
 const mostPulledRows = 200
 
 func pullCommand(a *app) *cobra.Command {
-	var full, asJSON bool
+	var full bool
 	cmd := &cobra.Command{
 		Use:   "pull",
 		Short: "Get the team's new pages; local edits are kept and merged",
@@ -30,10 +30,9 @@ func pullCommand(a *app) *cobra.Command {
 				err = exitCode(fault.Conflict)
 			}
 			text := a.paintLines(ctx, report.Pulled(pulled, mostPulledRows), syncColor)
-			return cmp.Or(printResult(a, asJSON, pulled, text), err)
+			return cmp.Or(printResult(a, pulled, text), err)
 		}),
 	}
 	cmd.Flags().BoolVar(&full, "full", false, "check every page, and restore missing files")
-	jsonFlag(cmd, &asJSON)
-	return cmd
+	return a.withJSON(cmd)
 }

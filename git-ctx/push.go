@@ -14,7 +14,7 @@ import (
 
 type pushOptions struct {
 	teamsync.PushRequest
-	yes, showDiff, withdraw, asJSON bool
+	yes, showDiff, withdraw bool
 }
 
 func pushCommand(a *app) *cobra.Command {
@@ -53,8 +53,7 @@ needs a yes: on a terminal push asks, and elsewhere it needs --yes.`,
 	}
 	cmd.MarkFlagsMutuallyExclusive("propose", "recreate")
 	cmd.MarkFlagsMutuallyExclusive("propose", "with-history")
-	jsonFlag(cmd, &o.asJSON)
-	return cmd
+	return a.withJSON(cmd)
 }
 
 func (a *app) push(ctx context.Context, l *library.Library, o pushOptions) error {
@@ -65,13 +64,9 @@ func (a *app) push(ctx context.Context, l *library.Library, o pushOptions) error
 	if err != nil {
 		return err
 	}
-	show := a.print
-	if o.asJSON {
-		show = a.warn
-	}
-	show(a.paintLines(ctx, report.Preview(batch, report.AllRows), syncColor))
+	a.tell(a.paintLines(ctx, report.Preview(batch, report.AllRows), syncColor))
 	if o.showDiff {
-		show(a.batchDiff(ctx, batch))
+		a.tell(a.batchDiff(ctx, batch))
 	}
 
 	var pushed *teamsync.Pushed
@@ -79,7 +74,7 @@ func (a *app) push(ctx context.Context, l *library.Library, o pushOptions) error
 		if batch.NeedsConfirmation() && !batch.Blocked && !o.yes {
 			if err := a.confirmPush(ctx, batch); err != nil {
 				// What came in, and what was left out, holds without the push.
-				show(report.AroundPush(batch, mostPulledRows))
+				a.tell(report.AroundPush(batch, mostPulledRows))
 				return err
 			}
 		}
@@ -87,6 +82,6 @@ func (a *app) push(ctx context.Context, l *library.Library, o pushOptions) error
 			return err
 		}
 	}
-	err = printResult(a, o.asJSON, newPushJSON(batch, pushed), report.Pushed(batch, pushed, mostPulledRows))
+	err = printResult(a, newPushJSON(batch, pushed), report.Pushed(batch, pushed, mostPulledRows))
 	return cmp.Or(err, batch.Err())
 }

@@ -14,5 +14,5 @@ func (a *app) withdraw(ctx context.Context, l *library.Library, o pushOptions) e
 	if err != nil && len(withdrawn) == 0 {
 		return err
 	}
-	return cmp.Or(printResult(a, o.asJSON, withdrawn, report.Withdrawn(withdrawn, pulled, mostPulledRows)), err)
+	return cmp.Or(printResult(a, withdrawn, report.Withdrawn(withdrawn, pulled, mostPulledRows)), err)
 }

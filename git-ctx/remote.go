@@ -16,7 +16,6 @@ import (
 )
 
 func remoteCommand(a *app) *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "remote",
 		Short: "Show or change where pages go",
@@ -26,12 +25,11 @@ func remoteCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return printResult(a, asJSON, server.Info, report.Server(server.Info)+"\n")
+			return printResult(a, server.Info, report.Server(server.Info)+"\n")
 		}),
 	}
-	jsonFlag(cmd, &asJSON)
 	cmd.AddCommand(remoteSetCommand(a))
-	return cmd
+	return a.withJSON(cmd)
 }
 
 func remoteSetCommand(a *app) *cobra.Command {

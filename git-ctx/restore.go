@@ -13,9 +13,9 @@ import (
 )
 
 type restoreOptions struct {
-	pageType             page.Type
-	from                 string
-	list, forget, asJSON bool
+	pageType     page.Type
+	from         string
+	list, forget bool
 }
 
 func restoreCommand(a *app) *cobra.Command {
@@ -36,7 +36,7 @@ pushed. Those local ones are kept for 90 days and never leave this machine.`,
 	cmd.Flags().StringVar(&o.from, "from", "", "bring back the version `REV` from the list")
 	cmd.Flags().BoolVar(&o.list, "list", false, "only list the versions, even of a page that is gone")
 	cmd.Flags().BoolVar(&o.forget, "forget", false, "erase the local versions for good")
-	cmd.Flags().BoolVar(&o.asJSON, "json", false, "list the versions as JSON")
+	cmd.Flags().BoolVar(&a.asJSON, "json", false, "list the versions as JSON")
 	cmd.MarkFlagsMutuallyExclusive("from", "forget", "list")
 	cmd.MarkFlagsMutuallyExclusive("from", "forget", "json")
 	typeFlag(cmd, &o.pageType)
@@ -54,8 +54,8 @@ func (a *app) restore(ctx context.Context, l *library.Library, slug string, o re
 			a.print(fmt.Sprintf("Erased %d local version(s) of %s\n", count, past.Path()))
 		}
 		return err
-	case o.list || o.asJSON || past.Exists && o.from == "":
-		return printResult(a, o.asJSON, past.Versions, report.Versions(past))
+	case o.list || a.asJSON || past.Exists && o.from == "":
+		return printResult(a, past.Versions, report.Versions(past))
 	}
 	version, err := edit.Restore(ctx, l.Home, past, o.from)
 	if err == nil {

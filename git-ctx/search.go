@@ -34,7 +34,7 @@ func searchCommand(a *app) *cobra.Command {
 			switch {
 			case err != nil:
 				return err
-			case flags.json:
+			case a.asJSON:
 				return printJSON(a, hits)
 			case len(hits) == 0:
 				a.print(report.NoHits)
@@ -53,7 +53,7 @@ func searchCommand(a *app) *cobra.Command {
 		}
 		return err
 	})
-	return cmd
+	return a.withJSON(cmd)
 }
 
 func hitColor(line string) color {

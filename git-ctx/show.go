@@ -18,7 +18,6 @@ import (
 func showCommand(a *app) *cobra.Command {
 	var request library.Request
 	var offset int
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "show SLUG[@REV]",
 		Short: "Show a page, or a past version of it",
@@ -42,7 +41,7 @@ func showCommand(a *app) *cobra.Command {
 			case request.Raw:
 				a.page(ctx, r.Text)
 				return nil
-			case asJSON:
+			case a.asJSON:
 				return printJSON(a, shownPageOf(r))
 			case a.onTerminal() && offset == 0:
 				a.page(ctx, report.Page(r))
@@ -57,8 +56,7 @@ func showCommand(a *app) *cobra.Command {
 	cmd.Flags().StringVar(&request.Section, "section", "", "show only the section with this `HEADING`")
 	cmd.Flags().IntVar(&offset, "offset", 0, "start at character `N`, to read on where the output was cut")
 	cmd.Flags().BoolVar(&request.Raw, "raw", false, "print the page's file, with no banner or size limit")
-	jsonFlag(cmd, &asJSON)
-	cmd.MarkFlagsMutuallyExclusive("offset", "raw", "json")
+	a.withJSON(cmd).MarkFlagsMutuallyExclusive("offset", "raw", "json")
 	return cmd
 }
 

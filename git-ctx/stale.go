@@ -11,28 +11,19 @@ import (
 )
 
 func staleCommand(a *app) *cobra.Command {
-	var asJSON, check bool
+	var check bool
 	cmd := &cobra.Command{
 		Use:   "stale",
 		Short: "List the pages whose code has changed",
 		Args:  cobra.NoArgs,
 		RunE: a.inProject(func(ctx context.Context, l *library.Library, _ []string) error {
 			pages, err := l.Stale(ctx)
-			if err != nil {
-				return err
-			}
-			if asJSON {
-				err = printJSON(a, pages)
-			} else {
-				a.page(ctx, report.Stale(pages))
-			}
-			if err == nil && check && len(pages) > 0 {
+			if err = pageResult(ctx, a, pages, err, report.Stale); err == nil && check && len(pages) > 0 {
 				return fault.New(fault.Failed, "", "%d page(s) are stale or could not be checked", len(pages))
 			}
 			return err
 		}),
 	}
-	jsonFlag(cmd, &asJSON)
 	cmd.Flags().BoolVar(&check, "check", false, "exit with 1 if any page is stale")
-	return cmd
+	return a.withJSON(cmd)
 }

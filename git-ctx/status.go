@@ -13,7 +13,7 @@ import (
 )
 
 func statusCommand(a *app) *cobra.Command {
-	var noDrift, asJSON bool
+	var noDrift bool
 	cmd := &cobra.Command{
 		Use:   "status",
 		Short: "Show what is unpushed, what changed on the server, and what is in conflict",
@@ -21,7 +21,7 @@ func statusCommand(a *app) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			l, err := a.project()
 			if errors.Is(err, library.ErrNotInitialized) {
-				return cmp.Or(printResult(a, asJSON, initializedJSON{}, "Initialized: no\n"), err)
+				return cmp.Or(printResult(a, initializedJSON{}, "Initialized: no\n"), err)
 			}
 			if err != nil {
 				return err
@@ -30,12 +30,11 @@ func statusCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return printResult(a, asJSON, newStatusJSON(state), report.Status(state, report.AllRows))
+			return printResult(a, newStatusJSON(state), report.Status(state, report.AllRows))
 		},
 	}
 	cmd.Flags().BoolVar(&noDrift, "no-drift", false, "do not ask the server")
-	jsonFlag(cmd, &asJSON)
-	return cmd
+	return a.withJSON(cmd)
 }
 
 type initializedJSON struct {

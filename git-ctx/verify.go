@@ -12,7 +12,6 @@ import (
 )
 
 func verifyCommand(a *app) *cobra.Command {
-	var asJSON bool
 	var kind page.Type
 	var how edit.Repin
 	cmd := &cobra.Command{
@@ -31,12 +30,11 @@ func verifyCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return printResult(a, asJSON, verified, report.Verified(verified))
+			return printResult(a, verified, report.Verified(verified))
 		}),
 	}
 	typeFlag(cmd, &kind)
-	jsonFlag(cmd, &asJSON)
 	cmd.Flags().StringArrayVar(&how.Code, "code", nil, "anchor the page to this `REF` instead; repeat for several")
 	cmd.Flags().BoolVar(&how.DropGone, "drop-gone", false, "remove the anchors whose code is gone")
-	return cmd
+	return a.withJSON(cmd)
 }

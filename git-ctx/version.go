@@ -9,7 +9,6 @@ import (
 )
 
 func versionCommand(a *app) *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
@@ -19,9 +18,8 @@ func versionCommand(a *app) *cobra.Command {
 				Version  string `json:"version"`
 				Platform string `json:"platform"`
 			}{version.Name(), runtime.GOOS + "/" + runtime.GOARCH}
-			return printResult(a, asJSON, build, "git-ctx "+build.Version+" "+build.Platform+"\n")
+			return printResult(a, build, "git-ctx "+build.Version+" "+build.Platform+"\n")
 		},
 	}
-	jsonFlag(cmd, &asJSON)
-	return cmd
+	return a.withJSON(cmd)
 }

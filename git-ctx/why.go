@@ -10,7 +10,7 @@ import (
 )
 
 func whyCommand(a *app) *cobra.Command {
-	var asJSON, raw bool
+	var raw bool
 	var limit int
 	cmd := &cobra.Command{
 		Use:   "why PATH[:LINE]",
@@ -26,7 +26,7 @@ func whyCommand(a *app) *cobra.Command {
 			switch {
 			case err != nil:
 				return err
-			case asJSON:
+			case a.asJSON:
 				return printJSON(a, answers.Pages)
 			case raw || a.onTerminal():
 				a.page(ctx, report.Why(answers))
@@ -36,8 +36,7 @@ func whyCommand(a *app) *cobra.Command {
 			return nil
 		}),
 	}
-	jsonFlag(cmd, &asJSON)
 	limitFlag(cmd, &limit, library.DefaultAnswers)
 	cmd.Flags().BoolVar(&raw, "raw", false, "leave out the banner that labels page text off a terminal")
-	return cmd
+	return a.withJSON(cmd)
 }

@@ -13,7 +13,6 @@ import (
 
 // addWiringCommands adds install, uninstall and status for one part of the wiring.
 func addWiringCommands(a *app, parent *cobra.Command, what, tools string, selection hooks.Selection) {
-	var asJSON bool
 	add := func(verb, short string, run func(context.Context, *host.Host, hooks.Selection) ([]hooks.Entry, error)) {
 		cmd := &cobra.Command{
 			Use:   verb,
@@ -28,7 +27,7 @@ func addWiringCommands(a *app, parent *cobra.Command, what, tools string, select
 				switch {
 				case err != nil:
 					return err
-				case asJSON:
+				case a.asJSON:
 					err = printJSON(a, entries)
 				case verb == "uninstall":
 					a.print(unwiringText(entries))
@@ -42,8 +41,7 @@ func addWiringCommands(a *app, parent *cobra.Command, what, tools string, select
 			},
 		}
 		cmd.Flags().StringSliceVar(&selection.Tools, "tool", nil, "only for this `TOOL`: "+tools)
-		jsonFlag(cmd, &asJSON)
-		parent.AddCommand(cmd)
+		parent.AddCommand(a.withJSON(cmd))
 	}
 	add("install", "Wire "+what+" for Claude Code and the other agents found here", hooks.Install)
 	add("uninstall", "Take "+what+" out again, and leave the rest of each file as it was", hooks.Uninstall)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gitctx/hooks"
+	"gitctx/plumbing/sys/lists"
 	"gitctx/plumbing/text/invisible"
 )
 
@@ -36,24 +37,17 @@ func wiringLines(entries []hooks.Entry, state func(hooks.Entry) string) string {
 		var paths, notes []string
 		for ; len(entries) > 0 && entries[0].Tool == first.Tool && state(entries[0]) == state(first); entries = entries[1:] {
 			e := entries[0]
-			paths = appendNew(paths, e.Path)
+			paths = lists.AppendNew(paths, e.Path)
 			if e.Problem != "" && e.State != hooks.NotInstalled {
-				notes = appendNew(appendNew(notes, "  "+e.Problem+"\n"), "  fix: "+e.Fix+"\n")
+				notes = lists.AppendNew(lists.AppendNew(notes, "  "+e.Problem+"\n"), "  fix: "+e.Fix+"\n")
 			}
 			if e.Approval != "" {
-				notes = appendNew(notes, "  next: "+e.Approval+"\n")
+				notes = lists.AppendNew(notes, "  next: "+e.Approval+"\n")
 			}
 		}
 		fmt.Fprintf(&text, "%-7s %s (%s)\n%s", first.Tool+":", state(first), joinPaths(paths), strings.Join(notes, ""))
 	}
 	return invisible.Remove(text.String())
-}
-
-func appendNew(list []string, item string) []string {
-	if slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
 }
 
 // joinPaths names a folder once for the files that follow each other in it.

@@ -13,11 +13,8 @@ import (
 )
 
 func writeCommand(a *app) *cobra.Command {
-	var (
-		request  edit.WriteRequest
-		pageType page.Type
-		asJSON   bool
-	)
+	var request edit.WriteRequest
+	var pageType page.Type
 	cmd := &cobra.Command{
 		Use:   "write SLUG --type TYPE",
 		Short: "Create or replace a page, with its body on standard input",
@@ -46,7 +43,6 @@ commas, or the flag more than once.`,
 	flags.StringVar(&request.Author, "author", "", "the `NAME` on a new page (default: git's user.name)")
 	flags.StringVar(&request.Agent, "agent", "", "the `NAME` of the agent that wrote it")
 	flagAliases(cmd, map[string]string{"tags": "tag", "sources": "source", "reasoning-summary": "summary"})
-	jsonFlag(cmd, &asJSON)
 
 	cmd.RunE = a.inProject(func(ctx context.Context, l *library.Library, args []string) error {
 		request.Slug, request.Type, request.Summary = args[0], string(pageType), ifGiven(cmd, "summary", summary)
@@ -64,9 +60,9 @@ commas, or the flag more than once.`,
 		if err != nil {
 			return err
 		}
-		return printResult(a, asJSON, written, report.Written(written))
+		return printResult(a, written, report.Written(written))
 	})
-	return cmd
+	return a.withJSON(cmd)
 }
 
 func (a *app) readBody(ctx context.Context, slug string) (string, error) {

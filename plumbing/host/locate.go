@@ -14,10 +14,7 @@ import (
 
 // Find gives the repository that dir is in. It starts no process where git-ctx is set up.
 func Find(dir string) (*Host, error) {
-	dir, err := filepath.Abs(dir)
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
-	}
+	dir, err := files.Real(dir)
 	if err != nil {
 		return nil, fault.New(fault.Failed, "name a folder inside your repository", "%w: %w", ErrNoRepository, err)
 	}
@@ -35,7 +32,7 @@ func Find(dir string) (*Host, error) {
 
 func nearestWorkTree(dir string) string {
 	for {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+		if files.Exists(filepath.Join(dir, ".git")) {
 			return dir
 		}
 		if filepath.Dir(dir) == dir {
@@ -47,7 +44,7 @@ func nearestWorkTree(dir string) string {
 
 func locateByFolder(top string) (*Host, error) {
 	gitDir, common := gitDirsOf(top)
-	if gitDir != "" && ownedByUser(top) && isDir(filepath.Join(common, storeName)) {
+	if gitDir != "" && ownedByUser(top) && files.IsDir(filepath.Join(common, storeName)) {
 		return newHost(top, gitDir, common), nil
 	}
 	return askGit(git.In(top), top)
@@ -56,7 +53,7 @@ func locateByFolder(top string) (*Host, error) {
 // gitDirsOf follows a work tree's .git to its git directory, and that to the
 // one which linked work trees share. Both are empty if it leads nowhere.
 func gitDirsOf(top string) (gitDir, common string) {
-	if gitDir = filepath.Join(top, ".git"); !isDir(gitDir) {
+	if gitDir = filepath.Join(top, ".git"); !files.IsDir(gitDir) {
 		gitDir = files.FollowPointer(gitDir, files.GitFilePrefix)
 	}
 	if gitDir == "" {
@@ -69,7 +66,7 @@ func newHost(root, gitDir, common string) *Host {
 	h := &Host{Root: root, Common: common, Git: &git.Folder{Runner: git.In(root)}}
 	h.home = h.findHome(gitDir == common)
 	// After --separate-git-dir, git itself has no record of the main work tree.
-	if separate := gitDir == common && filepath.Dir(common) != root; separate && isDir(h.StoreDir()) && files.FollowPointer(h.homeNote(), "") != root {
+	if separate := gitDir == common && filepath.Dir(common) != root; separate && files.IsDir(h.StoreDir()) && files.FollowPointer(h.homeNote(), "") != root {
 		_ = files.WritePointer(h.homeNote(), "", root)
 	}
 	return h
@@ -129,9 +126,4 @@ func mainWorkTree(common string) string {
 		return named
 	}
 	return filepath.Join(common, named)
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

@@ -29,8 +29,7 @@ func (h *Host) RequiresReview(ctx context.Context, remote string) (bool, error) 
 	if rule == nil || *rule == (reviewRule{}) {
 		return rule != nil, os.RemoveAll(h.reviewRulePath())
 	}
-	data, _ := json.Marshal(rule) // only text
-	return true, files.Write(h.reviewRulePath(), data, 0o644)
+	return true, files.WriteJSON(h.reviewRulePath(), rule, 0o644)
 }
 
 func (h *Host) reviewRulePath() string { return h.LocalPath("review.json") }
@@ -51,7 +50,7 @@ func (h *Host) findReviewRule(ctx context.Context, remote string) (*reviewRule, 
 		return &reviewRule{Commit: main.commit, OnDefault: true}, nil
 	}
 	// On a branch that has the mistake, the work tree is where it is corrected.
-	if main.mistake != nil && !here.Review && !isAncestor(ctx, h, main.commit, "HEAD") {
+	if main.mistake != nil && !here.Review && !h.Git.IsAncestor(ctx, main.commit, "HEAD") {
 		return nil, main.mistake
 	}
 	var seen []reviewRule
@@ -85,15 +84,10 @@ func (r reviewRule) turnedOffBy(ctx context.Context, h *Host, main teamFile) boo
 		return false
 	}
 	if r.OnDefault {
-		return !isAncestor(ctx, h, main.commit, r.Commit)
+		return !h.Git.IsAncestor(ctx, main.commit, r.Commit)
 	}
 	// A commit that is gone cannot be asked about, so then any such change counts.
 	changed, _ := h.Git.Line(ctx, "log", "-1", "--format=%H", "--no-show-signature", "--no-follow", "--full-history", "--ignore-missing",
 		`-G^[[:space:]"']*review["']?[[:space:]]*=`, "--end-of-options", main.commit, "^"+r.Commit, "--", TeamFile)
 	return changed != ""
-}
-
-func isAncestor(ctx context.Context, h *Host, commit, of string) bool {
-	_, err := h.Git.Run(ctx, "merge-base", "--is-ancestor", commit, of)
-	return err == nil
 }

@@ -1,11 +1,12 @@
 package host
 
 import (
-	"bytes"
 	"context"
+	"math"
 	"slices"
-	"strconv"
 	"strings"
+
+	"gitctx/plumbing/sys/git"
 )
 
 // teamFile is the team's settings on one branch of the host.
@@ -45,31 +46,22 @@ func (h *Host) committedTeamFiles(ctx context.Context, remote string) (files tea
 		return files, err
 	}
 	refs := append(defaultBranches(remotes...), "HEAD")
-	var request strings.Builder
+	var names []string
 	for _, ref := range refs {
-		request.WriteString(ref + "\n" + ref + ":" + TeamFile + "\n")
+		names = append(names, ref, ref+":"+TeamFile)
 	}
+	found := make([]git.Object, len(names))
 	// A partial clone may have to fetch the file, and must not wait for a password.
-	out, err := h.Git.WithEnv("GIT_TERMINAL_PROMPT=0").WithInput(strings.NewReader(request.String())).Run(ctx, "cat-file", "--batch")
+	err = h.Git.WithEnv("GIT_TERMINAL_PROMPT=0").Objects(ctx, names, math.MaxInt, func(i int, o git.Object) error {
+		found[i] = o
+		return nil
+	})
 	if err != nil {
 		return files, err
 	}
-	next := func() (id string, content []byte) {
-		var header []byte
-		header, out, _ = bytes.Cut(out, []byte("\n"))
-		fields := strings.Fields(string(header))
-		if len(fields) != 3 {
-			return "", nil
-		}
-		size, _ := strconv.Atoi(fields[2])
-		content, out = out[:min(size, len(out))], out[min(size+1, len(out)):]
-		return fields[0], content
-	}
-	for _, ref := range refs {
-		var file teamFile
-		file.commit, _ = next()
-		_, content := next()
-		file.Team, file.mistake = parseTeam(TeamFile+" on "+strings.TrimPrefix(ref, "refs/remotes/"), content)
+	for i, ref := range refs {
+		file := teamFile{commit: found[2*i].ID}
+		file.Team, file.mistake = parseTeam(TeamFile+" on "+strings.TrimPrefix(ref, "refs/remotes/"), found[2*i+1].Data)
 		switch {
 		case ref == "HEAD":
 			files.head = file

@@ -2,6 +2,7 @@ package page
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -120,6 +121,11 @@ func (r Ref) Compare(other Ref) int {
 		return strings.Compare(r.Type.Dir(), other.Type.Dir())
 	}
 	return strings.Compare(string(r.Slug), string(other.Slug))
+}
+
+// Union gives the pages of all the lists, each once, in the order of [Ref.Compare].
+func Union(lists ...[]Ref) []Ref {
+	return slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(lists...)), Ref.Compare))
 }
 
 // ParsePath is the reverse of [Ref.Path].

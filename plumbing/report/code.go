@@ -105,10 +105,7 @@ func MadeStale(refs []page.Ref) string {
 	if len(refs) == 0 {
 		return ""
 	}
-	var slugs []string
-	for _, ref := range refs[:min(len(refs), named)] {
-		slugs = append(slugs, string(ref.Slug))
-	}
+	slugs := firstSlugs(refs, named)
 	if len(refs) > named {
 		slugs = append(slugs, "…")
 	}

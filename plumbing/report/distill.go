@@ -10,6 +10,7 @@ import (
 	"gitctx/plumbing/ops/handshake"
 	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/sys/lists"
 	"gitctx/plumbing/text/frame"
 )
 
@@ -179,10 +180,7 @@ func turnLines(turns []session.Turn, limit int) string {
 func writeBuffer(b *frame.Builder, choice handshake.Choice, lines string) {
 	b.Printf("\nBUFFER: session %s (%s), oldest first, secrets redacted.", choice.ID, choice.Reason)
 	if len(choice.Others) > 0 {
-		others := make([]string, len(choice.Others))
-		for i, id := range choice.Others {
-			others[i] = string(id)
-		}
+		others := lists.Map(choice.Others, func(id session.SessionID) string { return string(id) })
 		b.Printf("If this is not your session, call again with session_id. The others: %s", someNames(others))
 	}
 	if choice.Dropped > 0 {

@@ -11,6 +11,7 @@ import (
 	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/lists"
 	"gitctx/plumbing/text/frame"
 	"gitctx/plumbing/text/invisible"
 	"gitctx/plumbing/text/markdown"
@@ -191,10 +192,7 @@ func codeLines(anchors []page.Anchor, verdicts []anchor.Verdict) []string {
 }
 
 func slugList(refs []page.Ref, most int) string {
-	var slugs []string
-	for _, ref := range refs[:min(len(refs), most)] {
-		slugs = append(slugs, string(ref.Slug))
-	}
+	slugs := firstSlugs(refs, most)
 	return strings.Join(slugs, ", ") + andMore(len(refs)-len(slugs))
 }
 
@@ -203,4 +201,8 @@ func andMore(count int) string {
 		return ""
 	}
 	return fmt.Sprintf(" and %d more", count)
+}
+
+func firstSlugs(refs []page.Ref, most int) []string {
+	return lists.Map(refs[:min(len(refs), most)], func(ref page.Ref) string { return string(ref.Slug) })
 }

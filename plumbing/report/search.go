@@ -7,6 +7,7 @@ import (
 	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source/catalog"
+	"gitctx/plumbing/sys/lists"
 	"gitctx/plumbing/text/frame"
 )
 
@@ -15,11 +16,7 @@ const NoHits = "No page matches.\n"
 
 // Hits lists what a search found, for a person.
 func Hits(hits []library.Hit) string {
-	var text strings.Builder
-	for _, hit := range hits {
-		text.WriteString(hitLines(hit))
-	}
-	return text.String()
+	return strings.Join(lists.Map(hits, hitLines), "")
 }
 
 // FramedHits is [Hits] for a model: as many whole hits as fit.
@@ -70,11 +67,7 @@ func HitsJSON(hits []library.Hit) (string, error) {
 
 // Entries lists pages, one a line, for a person.
 func Entries(entries []catalog.Entry) string {
-	var text strings.Builder
-	for _, entry := range entries {
-		text.WriteString(entryLine(entry))
-	}
-	return text.String()
+	return strings.Join(lists.Map(entries, entryLine), "")
 }
 
 // FramedEntries is [Entries] for a model.

@@ -1,13 +1,13 @@
 package report
 
 import (
-	"slices"
 	"strconv"
 
 	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source/remote"
 	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/lists"
 )
 
 const missingHeading = "Missing here, but not deleted for the team (`git ctx rm` deletes, `git ctx pull --full` restores)"
@@ -62,14 +62,8 @@ func Status(s *teamsync.State, most Rows) string {
 }
 
 func statusDetails(s *teamsync.State, most Rows) string {
-	inConflict := make(map[page.Ref]bool, len(s.Conflicts))
-	for _, ref := range s.Conflicts {
-		inConflict[ref] = true
-	}
 	// A push leaves out a page in conflict, so that is listed only with its own fix.
-	pushable := func(refs []page.Ref) []page.Ref {
-		return slices.DeleteFunc(slices.Clone(refs), func(ref page.Ref) bool { return inConflict[ref] })
-	}
+	pushable := func(refs []page.Ref) []page.Ref { return lists.Without(refs, s.Conflicts) }
 	l := &listing{most: most}
 	l.group("Never pushed (`git ctx push`)", pushable(s.NeverPushed))
 	l.group("Edited locally (`git ctx push`)", pushable(s.Edited))

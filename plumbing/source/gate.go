@@ -8,6 +8,7 @@ import (
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/lists"
 	"gitctx/plumbing/text/secrets"
 )
 
@@ -30,11 +31,7 @@ func Leaks(where, text string, base func() ([]byte, error)) ([]Leak, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", where, err)
 	}
-	leaks := make([]Leak, len(findings))
-	for i, finding := range findings {
-		leaks[i] = Leak{Where: where, Finding: finding}
-	}
-	return leaks, nil
+	return lists.Map(findings, func(f secrets.Finding) Leak { return Leak{where, f} }), nil
 }
 
 // LeakError refuses a write or a push. It never holds a credential.

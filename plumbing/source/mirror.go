@@ -3,7 +3,6 @@ package source
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"hash/crc32"
 	"os"
 	"path/filepath"
@@ -34,9 +33,8 @@ func (p *Source) hasIndex() bool {
 // mirrored gives state.json and its stamp, or nothing unless both are as we left them.
 func (p *Source) mirrored() (*stamp, []byte) {
 	var s stamp
-	data, _ := os.ReadFile(p.stampPath())
 	state, err := os.ReadFile(p.StatePath())
-	if err != nil || json.Unmarshal(data, &s) != nil || crc32.ChecksumIEEE(state) != s.Checksum {
+	if err != nil || !files.ReadJSON(p.stampPath(), &s) || crc32.ChecksumIEEE(state) != s.Checksum {
 		return nil, nil
 	}
 	return &s, state
@@ -59,10 +57,7 @@ func (p *Source) mirror(ctx context.Context) error {
 	var listings errgroup.Group
 	listings.Go(func() error { return p.Catalog.WriteListings(ctx) })
 	err := p.mirrorLedger(ctx)
-	if listingsErr := listings.Wait(); listingsErr != nil {
-		return listingsErr
-	}
-	return err
+	return cmp.Or(listings.Wait(), err)
 }
 
 func (p *Source) mirrorLedger(ctx context.Context) error {
@@ -80,22 +75,13 @@ func (p *Source) mirrorLedger(ctx context.Context) error {
 		index.Go(p.writeIndex)
 	}
 	state, err = p.renderState(ctx, view, last, state)
-	if indexErr := index.Wait(); indexErr != nil {
-		return indexErr
+	if err = cmp.Or(index.Wait(), err); err == nil {
+		err = files.Write(p.StatePath(), state, 0o644)
 	}
 	if err != nil {
 		return err
 	}
-	record, err := json.Marshal(stamp{
-		Ledger: view.ID, Head: view.Head(), Epoch: view.Epoch(), Exceptions: view.Refs(), Checksum: crc32.ChecksumIEEE(state),
-	})
-	if err == nil {
-		err = files.Write(p.StatePath(), state, 0o644)
-	}
-	if err == nil {
-		err = files.Write(p.stampPath(), record, 0o644)
-	}
-	return err
+	return files.WriteJSON(p.stampPath(), stamp{view.ID, view.Head(), view.Epoch(), view.Refs(), crc32.ChecksumIEEE(state)}, 0o644)
 }
 
 func (p *Source) writeIndex() error {

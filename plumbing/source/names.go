@@ -10,6 +10,7 @@ import (
 	"gitctx/plumbing/source/store"
 	"gitctx/plumbing/sys/fault"
 	"gitctx/plumbing/sys/files"
+	"gitctx/plumbing/sys/lists"
 )
 
 // ErrNoPage is a name that means nothing.
@@ -71,10 +72,7 @@ func (p *Source) FindAmong(text string, kind page.Type, exists func(page.Ref) bo
 	case 1:
 		return found[0], nil
 	}
-	kinds := string(found[0].Type)
-	for _, ref := range found[1:] {
-		kinds += " and as " + string(ref.Type)
-	}
+	kinds := strings.Join(lists.Map(found, func(ref page.Ref) string { return string(ref.Type) }), " and as ")
 	return page.Ref{}, fault.New(fault.Usage, "say which with --type (`type` over MCP)", "%q %w %s", name.Slug, ErrAmbiguous, kinds)
 }
 
@@ -106,9 +104,8 @@ func (p *Source) Spellings(view *store.View, like ...page.Ref) (Spellings, error
 
 // Add records that a page exists.
 func (s Spellings) Add(ref page.Ref) {
-	if key := page.Name(ref).SlugKey(); !slices.Contains(s[key], ref) {
-		s[key] = append(s[key], ref)
-	}
+	key := page.Name(ref).SlugKey()
+	s[key] = lists.AppendNew(s[key], ref)
 }
 
 func (s Spellings) of(name page.Name) []page.Ref {

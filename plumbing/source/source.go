@@ -16,6 +16,7 @@ import (
 	"gitctx/plumbing/source/remote"
 	"gitctx/plumbing/source/store"
 	"gitctx/plumbing/sys/git"
+	"gitctx/plumbing/sys/lists"
 )
 
 // Spec says where a collection is.
@@ -107,11 +108,7 @@ type Applied struct {
 
 // Err joins the failures.
 func (a Applied) Err() error {
-	errs := make([]error, len(a.Failures))
-	for i, failure := range a.Failures {
-		errs[i] = failure.Err
-	}
-	return errors.Join(errs...)
+	return errors.Join(lists.Map(a.Failures, func(f store.Failure) error { return f.Err })...)
 }
 
 // Update runs one transaction under the store's lock, and brings the generated

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"gitctx/plumbing/sys/lists"
 	"gitctx/plumbing/text/invisible"
 )
 
@@ -67,9 +68,7 @@ func (t *tree) examine(ctx context.Context, commit string) origin {
 	o, tips := origin{Standing: apart}, []string{commit}
 	holders := t.listBranches(ctx, "--contains", commit)
 	for _, b := range holders[:min(len(holders), tipsExamined)] {
-		if !slices.Contains(tips, b.tip) {
-			tips = append(tips, b.tip)
-		}
+		tips = lists.AppendNew(tips, b.tip)
 		if o.Branch = cmp.Or(o.Branch, b.name); b.live {
 			o.Tips = append(o.Tips, b.tip)
 		}

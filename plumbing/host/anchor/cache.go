@@ -15,6 +15,7 @@ import (
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/sys/cache"
+	"gitctx/plumbing/sys/lists"
 )
 
 // cacheLimit is the number of verdicts past which those not in use are dropped.
@@ -193,10 +194,7 @@ func (c *verdictCache) save(inUse []page.Anchor) {
 		return
 	}
 	if len(c.records) > cacheLimit {
-		used := map[string]bool{}
-		for _, a := range inUse {
-			used[cacheKey(a)] = true
-		}
+		used := lists.Set(lists.Map(inUse, cacheKey))
 		maps.DeleteFunc(c.records, func(key, _ string) bool { return !used[key] })
 	}
 	lines, _ := json.Marshal(c.seen)

@@ -9,6 +9,7 @@ import (
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/sys/cache"
+	"gitctx/plumbing/sys/lists"
 )
 
 // standing is how a pinned commit relates to HEAD.
@@ -119,11 +120,7 @@ func (t *tree) resolve(ctx context.Context, commits []string) (map[string]string
 func (t *tree) beyond(ctx context.Context, hashes map[string]string, tip string) (map[string]bool, error) {
 	input := strings.Join(slices.AppendSeq([]string{"^" + tip}, maps.Values(hashes)), "\n") + "\n"
 	out, err := t.git.WithInput(strings.NewReader(input)).Line(ctx, "rev-list", "--stdin")
-	commits := map[string]bool{}
-	for hash := range strings.FieldsSeq(out) {
-		commits[hash] = true
-	}
-	return commits, err
+	return lists.Set(strings.Fields(out)), err
 }
 
 // mark says on a verdict whether its page comes from a branch that is not merged here.

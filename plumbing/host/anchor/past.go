@@ -1,14 +1,12 @@
 package anchor
 
 import (
-	"bufio"
 	"context"
-	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
 
+	"gitctx/plumbing/sys/git"
 	"gitctx/plumbing/text/invisible"
 )
 
@@ -195,13 +193,7 @@ func (p *past) folderVersions(ctx context.Context, tr *trial, commits []string) 
 		if err != nil {
 			return nil, err
 		}
-		var members []digest
-		for _, blob := range blobs {
-			if d, ok := p.blobs[blob]; ok {
-				members = append(members, d)
-			}
-		}
-		content := folderFingerprint(members).digest
+		content := folderFingerprint(blobs, p.blobs).digest
 		versions[commit] = version{content == tr.print.digest, content}
 	}
 	return versions, nil
@@ -209,37 +201,10 @@ func (p *past) folderVersions(ctx context.Context, tr *trial, commits []string) 
 
 // eachBlob visits those of the named objects that exist and are files of a readable size.
 func (t *tree) eachBlob(ctx context.Context, names []string, visit func(i int, text []byte) error) error {
-	if len(names) == 0 {
-		return nil
-	}
-	git := t.git.WithInput(strings.NewReader(strings.Join(names, "\n") + "\n"))
-	return git.Stream(ctx, func(out io.Reader) error {
-		r := bufio.NewReader(out)
-		for i := range names {
-			line, err := r.ReadString('\n')
-			if err != nil {
-				return err
-			}
-			if strings.HasSuffix(line, " missing\n") {
-				continue
-			}
-			var kind string
-			var size int
-			if _, err = fmt.Sscan(line, &kind, &size); err != nil {
-				return err
-			}
-			if kind != "blob" || size > maxFileSize {
-				_, err = r.Discard(size + 1)
-			} else {
-				text := make([]byte, size+1)
-				if _, err = io.ReadFull(r, text); err == nil {
-					err = visit(i, text[:size])
-				}
-			}
-			if err != nil {
-				return err
-			}
+	return t.git.Objects(ctx, names, maxFileSize, func(i int, o git.Object) error {
+		if o.Kind != "blob" {
+			return nil
 		}
-		return nil
-	}, "cat-file", "--batch=%(objecttype) %(objectsize)")
+		return visit(i, o.Data)
+	})
 }

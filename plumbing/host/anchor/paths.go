@@ -1,9 +1,10 @@
 package anchor
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
+
+	"gitctx/plumbing/sys/files"
 )
 
 // Within reports whether name is dir or lies under it.
@@ -19,20 +20,20 @@ func Relative(root, dir, ref string) string {
 	if !filepath.IsAbs(name) {
 		name = filepath.Join(dir, name)
 	}
-	rel, err := filepath.Rel(root, name)
-	if err != nil || !filepath.IsLocal(rel) {
+	rel, inside := files.Within(root, name)
+	if !inside {
 		// The same folder can go by two names, as /tmp does on macOS.
 		realRoot, _ := filepath.EvalSymlinks(root)
 		realDir, _ := filepath.EvalSymlinks(filepath.Dir(name))
-		rel, err = filepath.Rel(realRoot, filepath.Join(realDir, filepath.Base(name)))
+		rel, inside = files.Within(realRoot, filepath.Join(realDir, filepath.Base(name)))
 	}
-	if err != nil || !filepath.IsLocal(rel) {
+	if !inside {
 		return name
 	}
 	if strings.HasSuffix(ref, "/") {
 		rel += "/"
 	}
-	return filepath.ToSlash(rel)
+	return rel
 }
 
 // Typed is [Relative] for a ref typed in dir. As git does, it takes the ref
@@ -49,6 +50,5 @@ func Typed(root, dir, ref string) string {
 
 // Exists reports whether the working tree at root has a target's path.
 func Exists(root, name string) bool {
-	_, err := os.Lstat(filepath.Join(root, filepath.FromSlash(name)))
-	return err == nil
+	return files.Exists(filepath.Join(root, filepath.FromSlash(name)))
 }

@@ -10,6 +10,7 @@ import (
 	"gitctx/plumbing/host"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/lists"
 )
 
 // MaxPerPage is the number of anchors that one page may have.
@@ -53,10 +54,7 @@ func Pin(ctx context.Context, h *host.Host, refs []string) ([]page.Anchor, error
 		if err != nil {
 			return nil, refuse(refs[i], err)
 		}
-		pinned := page.Anchor{Ref: target.String(), Commit: t.head(), Fingerprint: f.String()}
-		if !slices.Contains(anchors, pinned) {
-			anchors = append(anchors, pinned)
-		}
+		anchors = lists.AppendNew(anchors, page.Anchor{Ref: target.String(), Commit: t.head(), Fingerprint: f.String()})
 	}
 	if names := <-ignored; len(names) > 0 {
 		return nil, refuse(strings.TrimPrefix(names[0], "./"), errors.New("git ignores it, so teammates will not have it"))

@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"gitctx/plumbing/sys/lists"
 )
 
 // maxCandidates bounds the questions to git about one name in one file.
@@ -65,11 +67,7 @@ func (s *codeFile) header(d declaration) header {
 
 // headersFor lists what [headers.definitions] will ask git, to batch the questions.
 func (s *codeFile) headersFor(symbol string) []header {
-	var lines []header
-	for _, d := range s.candidates(symbol) {
-		lines = append(lines, s.header(d))
-	}
-	return lines
+	return lists.Map(s.candidates(symbol), s.header)
 }
 
 // What hides what, when one name is declared several times. Within each, a

@@ -137,20 +137,17 @@ func (t *tree) folder(ctx context.Context, dir string) (fingerprint, error) {
 	if err == nil {
 		err = t.digestAll(ctx, names)
 	}
-	if err != nil {
-		return fingerprint{}, err
-	}
-	var members []digest
-	for _, name := range names {
-		if d, ok := t.digests[name]; ok {
-			members = append(members, d)
-		}
-	}
-	return folderFingerprint(members), nil
+	return folderFingerprint(names, t.digests), err
 }
 
 // folderFingerprint ignores names, so that a rename inside a folder changes nothing.
-func folderFingerprint(members []digest) fingerprint {
+func folderFingerprint(names []string, digests map[string]digest) fingerprint {
+	var members []digest
+	for _, name := range names {
+		if d, ok := digests[name]; ok {
+			members = append(members, d)
+		}
+	}
 	slices.SortFunc(members, func(a, b digest) int { return bytes.Compare(a[:], b[:]) })
 	all := make([]byte, 0, len(members)*len(digest{}))
 	for _, d := range members {

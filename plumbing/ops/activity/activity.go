@@ -4,6 +4,7 @@
 package activity
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -12,7 +13,9 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"gitctx/plumbing/source"
+	"gitctx/plumbing/source/history"
 	"gitctx/plumbing/source/store"
+	"gitctx/plumbing/sys/lists"
 )
 
 // Kind is what someone did.
@@ -77,21 +80,13 @@ func pushes(ctx context.Context, p *source.Source, view *store.View, limit int) 
 	if err != nil {
 		return nil, err
 	}
-	if tip.IsZero() {
-		tip = view.Head()
-	}
-	entries, err := p.History.Entries(ctx, tip, "", limit)
-	events := make([]Event, len(entries))
-	for i, e := range entries {
-		events[i] = Event{
+	entries, err := p.History.Entries(ctx, cmp.Or(tip, view.Head()), "", limit)
+	return lists.Map(entries, func(e history.Entry) Event {
+		return Event{
 			Kind: Push, Time: e.Time, Author: e.Author, Email: e.Email, Client: e.Client,
-			Commit: e.Hash.String(), Pages: len(e.Changes), Message: e.Subject,
+			Commit: e.Hash.String(), Pages: len(e.Changes), Message: e.Subject, Paths: e.Paths(),
 		}
-		for _, change := range e.Changes {
-			events[i].Paths = append(events[i].Paths, change.Ref.Path())
-		}
-	}
-	return events, err
+	}), err
 }
 
 func pulls(ctx context.Context, p *source.Source, objects *store.Objects) ([]Event, error) {

@@ -2,7 +2,6 @@ package activity
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -46,9 +45,8 @@ func Record(ctx context.Context, p *source.Source, server remote.Info, commit st
 		Time: time.Now().UTC(), Name: shortLine(user.DisplayName()), Email: shortLine(user.Email),
 		Client: git.Client(ctx), Ref: server.Ref, Commit: commit, Pages: pages,
 	}
-	data, err := json.Marshal(queued{Source: server.Source(), Receipt: r})
 	path := filepath.Join(queueDir(p), fmt.Sprintf("%d-%d.json", r.Time.UnixNano(), os.Getpid()))
-	if err == nil && os.MkdirAll(queueDir(p), 0o755) == nil && files.Write(path, data, 0o644) == nil {
+	if files.WriteJSON(path, queued{Source: server.Source(), Receipt: r}, 0o644) == nil {
 		p.Jobs().Start(background.Receipts)
 	}
 }
@@ -83,7 +81,7 @@ func Publish(ctx context.Context, p *source.Source) error {
 }
 
 // readQueue gives the receipts that are due, and drops all others.
-func readQueue(p *source.Source, server remote.Info) (receipts []receipt, files []string) {
+func readQueue(p *source.Source, server remote.Info) (receipts []receipt, paths []string) {
 	enabled := Enabled(p, server)
 	entries, _ := os.ReadDir(queueDir(p))
 	for _, entry := range slices.Backward(entries) {
@@ -92,14 +90,13 @@ func readQueue(p *source.Source, server remote.Info) (receipts []receipt, files 
 		}
 		var q queued
 		file := filepath.Join(queueDir(p), entry.Name())
-		data, _ := os.ReadFile(file)
-		if enabled && len(receipts) < mostReceipts && json.Unmarshal(data, &q) == nil && q.Source == server.Source() {
-			receipts, files = append(receipts, q.Receipt), append(files, file)
+		if enabled && len(receipts) < mostReceipts && files.ReadJSON(file, &q) && q.Source == server.Source() {
+			receipts, paths = append(receipts, q.Receipt), append(paths, file)
 		} else {
 			_ = os.Remove(file)
 		}
 	}
-	return receipts, files
+	return receipts, paths
 }
 
 func send(ctx context.Context, p *source.Source, server *remote.Remote, receipts []receipt) error {

@@ -1,6 +1,7 @@
 package activity
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -39,10 +40,7 @@ type receipt struct {
 
 // refOf is a digest, since an address can hold what a ref's name cannot.
 func refOf(user git.User) string {
-	who := strings.ToLower(user.Email)
-	if who == "" {
-		who = user.DisplayName()
-	}
+	who := cmp.Or(strings.ToLower(user.Email), user.DisplayName())
 	sum := sha256.Sum256([]byte(who))
 	return refPrefix + hex.EncodeToString(sum[:8])
 }

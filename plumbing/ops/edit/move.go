@@ -90,10 +90,8 @@ func (r relinker) relinkOthers(ctx context.Context, p *source.Source, tx *store.
 		return nil, err
 	}
 	r.successors = near.Successors
-	linking := slices.Concat(near.Backlinks, near.Successors)
-	slices.SortFunc(linking, page.Ref.Compare)
 	relinked := []page.Ref{}
-	for _, ref := range slices.Compact(linking) {
+	for _, ref := range page.Union(near.Backlinks, near.Successors) {
 		old, err := findExisting(tx.View, ref)
 		if err != nil || old.page == nil || ref == r.from {
 			continue

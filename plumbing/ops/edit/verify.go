@@ -9,6 +9,7 @@ import (
 	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/lists"
 )
 
 // Repin says what [Verify] does beyond following the page's anchors.
@@ -88,9 +89,7 @@ func repin(ctx context.Context, l *library.Library, old *page.Page, dropGone boo
 				now = again[0]
 			}
 		}
-		if !slices.Contains(pinned, now) {
-			pinned = append(pinned, now)
-		}
+		pinned = lists.AppendNew(pinned, now)
 	}
 	return pinned, dropped, nil
 }

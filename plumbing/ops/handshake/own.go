@@ -2,12 +2,12 @@ package handshake
 
 import (
 	"context"
-	"slices"
 
 	"gitctx/plumbing/ops/edit"
 	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source"
+	"gitctx/plumbing/sys/lists"
 )
 
 // MoveOwn is [edit.Move] for a connection. A page whose links it updates becomes the
@@ -19,8 +19,7 @@ func MoveOwn(ctx context.Context, p *source.Source, own *teamsync.Own, from, to 
 	}
 	moved, err := edit.Move(ctx, p, from, to)
 	if err == nil {
-		relinked := slices.DeleteFunc(slices.Clone(moved.Relinked), func(ref page.Ref) bool { return others[ref] })
-		own.Add(p, append(relinked, to)...)
+		own.Add(p, append(lists.Without(moved.Relinked, others), to)...)
 	}
 	return moved, err
 }

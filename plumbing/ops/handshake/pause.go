@@ -57,7 +57,7 @@ func pause(l *library.Library, r Request, batch *teamsync.Batch) (*Pause, error)
 	if choice == nil {
 		return nil, err
 	}
-	refs := refsOf(batch.Items)
+	refs := batch.Refs()
 	result := &Pause{Choice: *choice, Slug: sourceSlug(p, pages[0].Slug, refs)}
 	var text strings.Builder
 	for _, pg := range pages {

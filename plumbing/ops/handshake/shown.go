@@ -2,7 +2,6 @@ package handshake
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -15,6 +14,7 @@ import (
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source"
 	"gitctx/plumbing/sys/files"
+	"gitctx/plumbing/sys/lists"
 )
 
 const rememberedFor = 7 * 24 * time.Hour
@@ -42,7 +42,7 @@ func ownPath(p *source.Source, id session.SessionID) string {
 
 func loadShown(path string) *shownTurns {
 	var shown shownTurns
-	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &shown) != nil || time.Since(shown.Time) > rememberedFor {
+	if !files.ReadJSON(path, &shown) || time.Since(shown.Time) > rememberedFor {
 		return nil
 	}
 	return &shown
@@ -60,16 +60,12 @@ func remember(p *source.Source, id session.SessionID, through int, pages []page.
 		}
 		shown = &shownTurns{Session: id, Entities: entities}
 	}
-	shown.Pages = slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(shown.Pages, pages)), page.Ref.Compare))
+	shown.Pages = page.Union(shown.Pages, pages)
 	shown.Through, shown.Time, shown.Source = max(shown.Through, through), time.Now(), cmp.Or(source, shown.Source)
-	data, err := json.Marshal(shown)
-	if err == nil {
-		err = os.MkdirAll(filepath.Dir(path), 0o700)
-	}
-	if err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return files.Write(path, data, 0o600)
+	return files.WriteJSON(path, shown, 0o600)
 }
 
 func (s *shownTurns) forget(p *source.Source) error {
@@ -82,11 +78,7 @@ func (s *shownTurns) concerns(ref page.Ref) bool {
 }
 
 func (s *shownTurns) overlap(pages []page.Ref) int {
-	paused := make(map[page.Ref]bool, len(s.Pages))
-	for _, ref := range s.Pages {
-		paused[ref] = true
-	}
-	return len(slices.DeleteFunc(slices.Clone(pages), func(ref page.Ref) bool { return !paused[ref] }))
+	return len(pages) - len(lists.Without(pages, s.Pages))
 }
 
 // findShown gives the pause that a distill_done answers, or nil: that of the
@@ -95,7 +87,7 @@ func findShown(p *source.Source, r Request, batch *teamsync.Batch) *shownTurns {
 	if r.Named != "" && session.Buffers(p.PendingDir()).Knows(r.Named) {
 		return loadShown(shownPath(p, r.Named))
 	}
-	folder, pages := p.LocalPath("pauses"), refsOf(batch.Items)
+	folder, pages := p.LocalPath("pauses"), batch.Refs()
 	// After a restart, the batch lacks the very pages that were paused.
 	restarted := !r.Selects() && !slices.ContainsFunc(batch.Items, needsReasoning) && len(batch.Conflicts) == 0
 	fit := func(shown *shownTurns) int {
@@ -127,14 +119,6 @@ func findShown(p *source.Source, r Request, batch *teamsync.Batch) *shownTurns {
 	return found
 }
 
-func refsOf(items []teamsync.Item) []page.Ref {
-	refs := make([]page.Ref, len(items))
-	for i, item := range items {
-		refs[i] = item.Ref
-	}
-	return refs
-}
-
 func entityVersions(p *source.Source) (map[page.Slug]string, error) {
 	snapshot, err := p.Files.Scan()
 	if err != nil {
@@ -158,9 +142,9 @@ func (s *shownTurns) entitiesSince(p *source.Source, own *teamsync.Own) ([]page.
 	now, err := entityVersions(p)
 	var written []page.Ref
 	for slug, version := range now {
-		if ref := (page.Ref{Type: page.Entity, Slug: slug}); version != s.Entities[slug] && !others[ref] {
-			written = append(written, ref)
+		if version != s.Entities[slug] {
+			written = append(written, page.Ref{Type: page.Entity, Slug: slug})
 		}
 	}
-	return written, err
+	return lists.Without(written, others), err
 }

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"context"
-	"os"
 	"path"
 	"path/filepath"
 	"strconv"
@@ -28,8 +27,8 @@ type place struct {
 }
 
 func locate(ctx context.Context, l *library.Library, dir string) (place, error) {
-	absolute, err := realPath(dir)
-	if info, statErr := os.Stat(absolute); err != nil || statErr != nil || !info.IsDir() {
+	absolute, err := files.Real(dir)
+	if err != nil || !files.IsDir(absolute) {
 		return place{}, fault.New(fault.Failed, "name the folder that holds the Markdown files", "%q is not a folder", dir)
 	}
 	if _, inStore := realWithin(l.Home.Dir, absolute); inStore {
@@ -47,17 +46,9 @@ func locate(ctx context.Context, l *library.Library, dir string) (place, error) 
 	return from, nil
 }
 
-func realPath(name string) (string, error) {
-	absolute, err := filepath.Abs(name)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(absolute)
-}
-
 // realWithin follows the links in root.
 func realWithin(root, name string) (string, bool) {
-	root, err := realPath(root)
+	root, err := files.Real(root)
 	if err != nil {
 		return "", false
 	}
@@ -69,8 +60,7 @@ func (p place) origin(file string) string { return invisible.OneLine(path.Join(p
 
 // has reports whether a path, relative to the folder, exists.
 func (p place) has(file string) bool {
-	_, err := os.Lstat(filepath.Join(p.dir, filepath.FromSlash(file)))
-	return err == nil
+	return files.Exists(filepath.Join(p.dir, filepath.FromSlash(file)))
 }
 
 // past is what git knows of a file.

@@ -108,7 +108,7 @@ func arrivals(versions []string, digest string) int {
 
 // continues reports whether HEAD follows a commit, or has replaced it as an amend or a rebase does.
 func (c *checkout) continues(ctx context.Context, commit string) bool {
-	if _, err := c.git.Run(ctx, "merge-base", "--is-ancestor", commit, c.head); err == nil || commit == "" {
+	if commit == "" || c.git.IsAncestor(ctx, commit, c.head) {
 		return true
 	}
 	holders, err := c.git.Line(ctx, "for-each-ref", "--count=1", "--contains", commit, "refs/heads", "refs/remotes")

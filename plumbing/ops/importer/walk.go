@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/sys/files"
 )
 
 // document is a Markdown file on its way to becoming a page.
@@ -47,9 +47,7 @@ func readFolder(dir fs.FS) (documents []*document, skipped []File, err error) {
 			documents = append(documents, d)
 			return nil
 		}
-		if pathErr, ok := errors.AsType[*os.PathError](err); ok {
-			err = pathErr.Err
-		}
+		err = files.Cause(err)
 		if entry.IsDir() {
 			skipped = append(skipped, File{File: name + "/", Outcome: Skipped, Reason: err.Error()})
 			return fs.SkipDir

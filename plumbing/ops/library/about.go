@@ -8,6 +8,7 @@ import (
 
 	"gitctx/plumbing/host/anchor"
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/sys/lists"
 )
 
 // Answer is a page about some code, with what it concluded.
@@ -21,10 +22,7 @@ type Answer struct {
 // About gives the pages with an anchor that is now at one of the places: the closest
 // first, and superseded pages last. Their Reasoning is left to [Library.Explain].
 func (l *Library) About(ctx context.Context, places ...anchor.Target) ([]Answer, error) {
-	paths := make([]string, len(places))
-	for i, place := range places {
-		paths[i] = place.Path
-	}
+	paths := lists.Map(places, func(place anchor.Target) string { return place.Path })
 	return l.about(ctx, places, anchor.Sieve(ctx, l.Host, paths))
 }
 
@@ -55,11 +53,7 @@ func (l *Library) about(ctx context.Context, places []anchor.Target, mayBeThere 
 	slices.SortStableFunc(found, func(a, b ranked) int {
 		return cmp.Or(trueFirst(!a.Superseded(), !b.Superseded()), a.compare(b.closeness), b.Updated.Compare(a.Updated))
 	})
-	matches := make([]Answer, len(found))
-	for i, f := range found {
-		matches[i] = f.Answer
-	}
-	return matches, nil
+	return lists.Map(found, func(f ranked) Answer { return f.Answer }), nil
 }
 
 // closeness orders anchors by tier, then by a distance that suits the tier.

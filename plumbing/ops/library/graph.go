@@ -2,10 +2,12 @@ package library
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source/catalog"
+	"gitctx/plumbing/sys/lists"
 )
 
 // Graph is a part of the links between pages that is small enough to draw.
@@ -35,8 +37,7 @@ func neighboursOf(links []catalog.Link) neighbours {
 		near[link.To] = append(near[link.To], link.From)
 	}
 	for ref, others := range near {
-		slices.SortFunc(others, page.Ref.Compare)
-		near[ref] = slices.Compact(others)
+		near[ref] = page.Union(others)
 	}
 	return near
 }
@@ -57,10 +58,8 @@ func (near neighbours) mostLinkedFirst(refs []page.Ref) []page.Ref {
 func Hubs(links []catalog.Link, limit int) Graph {
 	const companions = 8
 	near := neighboursOf(links)
-	var all, picked []page.Ref
-	for ref := range near {
-		all = append(all, ref)
-	}
+	var picked []page.Ref
+	all := slices.Collect(maps.Keys(near))
 	seen := map[page.Ref]bool{}
 	for _, hub := range near.mostLinkedFirst(all) {
 		if len(picked) >= limit {
@@ -137,9 +136,6 @@ func (l *Library) Links(ctx context.Context, tag string) ([]catalog.Link, error)
 		return links, err
 	}
 	tagged, err := l.Home.Catalog.List(ctx, Filter{Tag: tag})
-	has := map[page.Ref]bool{}
-	for _, entry := range tagged {
-		has[entry.Ref] = true
-	}
+	has := lists.Set(lists.Map(tagged, func(e Entry) page.Ref { return e.Ref }))
 	return slices.DeleteFunc(links, func(link catalog.Link) bool { return !has[link.From] && !has[link.To] }), err
 }

@@ -11,6 +11,7 @@ import (
 	"gitctx/plumbing/host"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source/catalog"
+	"gitctx/plumbing/sys/lists"
 )
 
 // indexPages is more pages than a served index has room for.
@@ -74,11 +75,7 @@ func (l *Library) Index(ctx context.Context, since time.Time) (Overview, error) 
 	}
 
 	picked := takeTurns(best(touched, latestFirst), arrived, latest, linked)
-	entries := make([]catalog.Entry, len(picked))
-	for i, s := range picked {
-		entries[i] = s.Entry()
-	}
-	judged, _ := l.Judge(ctx, entries)
+	judged, _ := l.Judge(ctx, lists.Map(picked, (*catalog.Standing).Entry))
 	for i, s := range picked {
 		overview.Pages = append(overview.Pages, Listed{judged[i], isNew(s)})
 	}

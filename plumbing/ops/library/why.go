@@ -13,6 +13,7 @@ import (
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source/catalog"
 	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/lists"
 )
 
 // DefaultAnswers is how many pages [Library.Why] gives unless asked for more.
@@ -99,11 +100,7 @@ func (l *Library) mentioning(ctx context.Context, name string) ([]Answer, error)
 		}
 	}
 	pages, _ := l.Judge(ctx, entries)
-	matches := make([]Answer, len(pages))
-	for i, found := range pages {
-		matches[i].Page = found
-	}
-	return matches, nil
+	return lists.Map(pages, func(p Page) Answer { return Answer{Page: p} }), nil
 }
 
 // mentions wants the whole path: old/api.go and api.golden do not mention api.go.

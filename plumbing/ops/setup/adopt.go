@@ -2,8 +2,6 @@ package setup
 
 import (
 	"context"
-	"encoding/json"
-	"os"
 	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -12,6 +10,7 @@ import (
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/store"
+	"gitctx/plumbing/sys/files"
 )
 
 // earlierState is the state.json of a folder that has no ledger: Contexo's, or
@@ -26,7 +25,7 @@ type earlierState struct {
 
 func readEarlierState(l *library.Library, ours bool) earlierState {
 	state := earlierState{ours: ours}
-	if data, err := os.ReadFile(l.Home.StatePath()); err != nil || json.Unmarshal(data, &state) != nil {
+	if !files.ReadJSON(l.Home.StatePath(), &state) {
 		return earlierState{}
 	}
 	return state

@@ -11,10 +11,12 @@ import (
 
 	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/teamsync"
+	"gitctx/plumbing/page"
 	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/remote"
 	"gitctx/plumbing/sys/fault"
 	"gitctx/plumbing/sys/files"
+	"gitctx/plumbing/sys/lists"
 )
 
 const orForce = "; to delete the pages regardless, add --force"
@@ -59,10 +61,7 @@ func unsharedPaths(ctx context.Context, p *source.Source) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	var paths []string
-	for _, ref := range refs {
-		paths = append(paths, ref.Path())
-	}
+	paths := lists.Map(refs, page.Ref.Path)
 	drafts, _ := fs.Glob(os.DirFS(p.DraftsDir()), "*/*")
 	for _, draft := range drafts {
 		paths = append(paths, filepath.Join(p.DraftsDir(), draft))

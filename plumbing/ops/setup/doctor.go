@@ -53,6 +53,6 @@ func Examine(ctx context.Context, dir string, caller source.Caller) ([]Check, *l
 		_, err := library.Open(dir, caller)
 		return append(checks, Failed("project", cmp.Or(err, library.ErrNotInitialized))), nil
 	}
-	checks = append(checks, checkIdentity(ctx, l), checkStore(ctx, l), checkRemote(ctx, l, config, caller))
+	checks = append(checks, checkIdentity(ctx, l), checkStore(ctx, l), checkRemote(ctx, l, config))
 	return slices.Concat(checks, checkAccess(ctx, l), checkHost(ctx, l)), l
 }

@@ -51,7 +51,7 @@ func Repair(ctx context.Context, dir string, caller source.Caller) (*Rebuilt, er
 	return Rebuild(ctx, l)
 }
 
-func checkRemote(ctx context.Context, l *library.Library, config layout.Config, caller source.Caller) Check {
+func checkRemote(ctx context.Context, l *library.Library, config layout.Config) Check {
 	server, tip, err := remote.Probe(ctx, l.Home.Layout, config, l.Home.Caller.Attendance)
 	if err != nil {
 		return Failed("remote", err)

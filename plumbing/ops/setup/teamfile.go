@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -65,11 +64,7 @@ func shareChoice(ctx context.Context, l *library.Library, choice *Choice) (chang
 			edit.After = append(edit.After, line...)
 		}
 	}
-	record, err := json.Marshal(edit)
-	if err == nil {
-		err = files.Write(teamFileEditPath(l), record, 0o644)
-	}
-	if err != nil {
+	if err := files.WriteJSON(teamFileEditPath(l), edit, 0o644); err != nil {
 		return false, err
 	}
 	return true, files.Write(teamFilePath(l), edit.After, 0o644)
@@ -77,9 +72,8 @@ func shareChoice(ctx context.Context, l *library.Library, choice *Choice) (chang
 
 // pendingTeamFileEdit gives our edit if nobody has changed, staged or committed it since.
 func pendingTeamFileEdit(ctx context.Context, l *library.Library) (edit teamFileEdit, pending bool) {
-	record, _ := os.ReadFile(teamFileEditPath(l))
 	current, err := os.ReadFile(teamFilePath(l))
-	if err != nil || json.Unmarshal(record, &edit) != nil || !bytes.Equal(current, edit.After) {
+	if err != nil || !files.ReadJSON(teamFileEditPath(l), &edit) || !bytes.Equal(current, edit.After) {
 		return edit, false
 	}
 	staged, _ := l.Host.Git.Run(ctx, "cat-file", "blob", ":"+host.TeamFile)

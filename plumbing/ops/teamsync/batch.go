@@ -12,6 +12,7 @@ import (
 	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/remote"
 	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/lists"
 )
 
 // PushRequest says what to push. Slugs, Tag and Type each narrow it.
@@ -105,6 +106,9 @@ type Batch struct {
 	head    plumbing.Hash
 	epoch   int
 }
+
+// Refs lists the items' pages.
+func (b *Batch) Refs() []page.Ref { return lists.Map(b.Items, func(i Item) page.Ref { return i.Ref }) }
 
 // NeedsConfirmation reports whether the batch changes what teammates have.
 func (b *Batch) NeedsConfirmation() bool {

@@ -1,11 +1,14 @@
 package teamsync
 
 import (
+	"slices"
+
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/store"
+	"gitctx/plumbing/sys/lists"
 )
 
 // localChanges is how the files differ from their bases, as Old and New blobs.
@@ -60,28 +63,37 @@ func isEdited(view *store.View, ref page.Ref, base plumbing.Hash) (bool, error) 
 	return !same && local.Exists(), err
 }
 
-// Unpushed lists the pages that wait for a push. It works offline.
-func Unpushed(p *source.Source) ([]page.Ref, error) {
+// withChanges asks a question of the changes as they are now. With noBases, every file counts as new.
+func withChanges(p *source.Source, noBases bool, ask func(*store.View, *localChanges) []page.Ref) ([]page.Ref, error) {
 	view, err := p.Store.View()
 	if err != nil {
 		return nil, err
 	}
 	defer view.Close()
-	c, err := findLocalChanges(p, view, view.Stranded())
+	c, err := findLocalChanges(p, view, view.Stranded() || noBases)
 	if err != nil {
 		return nil, err
 	}
-	c.dropProposed(view)
-	c.takeLocal(p, view)
-	return refsOf(c.created, c.edited, c.removed), nil
+	return ask(view, c), nil
 }
 
-func refsOf(lists ...[]store.Change) []page.Ref {
-	refs := []page.Ref{}
-	for _, list := range lists {
-		for _, change := range list {
-			refs = append(refs, change.Ref)
-		}
-	}
-	return refs
+// Unpushed lists the pages that wait for a push. It works offline.
+func Unpushed(p *source.Source) ([]page.Ref, error) {
+	return withChanges(p, false, func(view *store.View, c *localChanges) []page.Ref {
+		c.dropProposed(view)
+		c.takeLocal(p, view)
+		return c.refs()
+	})
+}
+
+func (c *localChanges) refs() []page.Ref {
+	return refsOf(slices.Concat(c.created, c.edited, c.removed))
+}
+
+func (c *localChanges) drop(unwanted func(store.Change) bool) {
+	c.created, c.edited, c.removed = slices.DeleteFunc(c.created, unwanted), slices.DeleteFunc(c.edited, unwanted), slices.DeleteFunc(c.removed, unwanted)
+}
+
+func refsOf(changes []store.Change) []page.Ref {
+	return lists.Map(changes, func(c store.Change) page.Ref { return c.Ref })
 }

@@ -29,7 +29,7 @@ func (b *Batch) collect(ctx context.Context, p *source.Source, view *store.View)
 	}
 	renames := view.Renames()
 	candidates := slices.Concat(changes.created, changes.edited, changes.removed)
-	frozen, problems, err := f.freezeAll(slices.DeleteFunc(candidates, func(c store.Change) bool {
+	frozen, problems, err := f.freezeAll(ctx, slices.DeleteFunc(candidates, func(c store.Change) bool {
 		return !filter.mayChoose(c.Ref) && renames[c.Ref] == page.Ref{}
 	}))
 	if err != nil {
@@ -88,9 +88,7 @@ func (b *Batch) collect(ctx context.Context, p *source.Source, view *store.View)
 // nameUnchosen lists the work that a person's push would have sent as well.
 func (b *Batch) nameUnchosen(p *source.Source, view *store.View, changes *localChanges, chosen func(page.Ref) bool) {
 	changes.dropProposed(view)
-	for _, list := range []*[]store.Change{&changes.created, &changes.edited, &changes.removed} {
-		*list = slices.DeleteFunc(*list, func(c store.Change) bool { return chosen(c.Ref) })
-	}
+	changes.drop(func(c store.Change) bool { return chosen(c.Ref) })
 	b.Local = append(b.Local, changes.takeLocal(p, view)...)
-	b.Unchosen = refsOf(changes.created, changes.edited, changes.removed)
+	b.Unchosen = changes.refs()
 }

@@ -13,6 +13,7 @@ import (
 	"gitctx/plumbing/source/remote"
 	"gitctx/plumbing/source/store"
 	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/lists"
 )
 
 // mode says why we follow the server, and so how much may change.
@@ -164,11 +165,7 @@ func moveHead(ctx context.Context, p *source.Source, tx *store.Tx, from string, 
 }
 
 func strayProblems(strays []pagefiles.Stray) []Problem {
-	problems := make([]Problem, len(strays))
-	for i, stray := range strays {
-		problems[i] = notWritten(stray.Path, stray.Cause)
-	}
-	return problems
+	return lists.Map(strays, func(stray pagefiles.Stray) Problem { return notWritten(stray.Path, stray.Cause) })
 }
 
 func notWritten(path, cause string) Problem {
@@ -199,10 +196,7 @@ func (p *Pulled) noteUnreadable(ctx context.Context, from *source.Source) error 
 	if len(problems) == 0 {
 		return err
 	}
-	arrived := map[string]bool{}
-	for _, ref := range slices.Concat(p.Added, p.Updated) {
-		arrived[ref.Path()] = true
-	}
+	arrived := lists.Set(lists.Map(slices.Concat(p.Added, p.Updated), page.Ref.Path))
 	for _, problem := range problems {
 		if arrived[problem.Path] {
 			p.Problems = append(p.Problems, problem)

@@ -3,17 +3,15 @@ package teamsync
 import (
 	"context"
 	"errors"
-	"runtime"
 	"slices"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/page/merge"
 	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/pagefiles"
 	"gitctx/plumbing/source/store"
+	"gitctx/plumbing/sys/parallel"
 )
 
 // freezer turns changed files into the clean forms that a push sends.
@@ -38,27 +36,25 @@ func newFreezer(ctx context.Context, p *source.Source, view *store.View, created
 }
 
 // freezeAll names the files that cannot be sent, and goes on with the rest.
-func (f *freezer) freezeAll(changes []store.Change) ([]Item, []Problem, error) {
+func (f *freezer) freezeAll(ctx context.Context, changes []store.Change) ([]Item, []Problem, error) {
 	items := make([]Item, len(changes))
 	causes := make([]error, len(changes))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, change := range changes {
 		baseData, err := source.Readable(f.view.Blob(change.Old))
 		if err != nil {
-			return nil, nil, errors.Join(err, group.Wait())
+			return nil, nil, err
 		}
 		items[i] = Item{Ref: change.Ref, Action: Delete, base: change.Old, baseData: baseData}
 		if cause := f.view.Standing(change.Ref).Withheld; cause != "" {
 			causes[i] = errors.New("the server's version could not be merged in: " + cause)
-		} else if !change.New.IsZero() {
-			group.Go(func() error {
-				causes[i] = f.freeze(&items[i])
-				return nil
-			})
 		}
 	}
-	_ = group.Wait()
+	err := parallel.Each(ctx, len(items), func(i int) error {
+		if causes[i] == nil && !changes[i].New.IsZero() {
+			causes[i] = f.freeze(&items[i])
+		}
+		return nil
+	})
 	var problems []Problem
 	for i, cause := range causes {
 		if cause != nil {
@@ -68,7 +64,7 @@ func (f *freezer) freezeAll(changes []store.Change) ([]Item, []Problem, error) {
 			items[i] = Item{}
 		}
 	}
-	return slices.DeleteFunc(items, func(i Item) bool { return i.Action == "" }), problems, nil
+	return slices.DeleteFunc(items, func(i Item) bool { return i.Action == "" }), problems, err
 }
 
 func (f *freezer) freeze(item *Item) error {

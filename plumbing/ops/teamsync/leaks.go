@@ -1,21 +1,17 @@
 package teamsync
 
 import (
-	"bufio"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"runtime"
+	"math"
 	"slices"
 	"strings"
-
-	"github.com/go-git/go-git/v5/plumbing"
-	"golang.org/x/sync/errgroup"
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/store"
+	"gitctx/plumbing/sys/git"
+	"gitctx/plumbing/sys/parallel"
 )
 
 // checkSecrets scans everything that the batch would put on the server.
@@ -23,39 +19,32 @@ func (b *Batch) checkSecrets(ctx context.Context, p *source.Source, view *store.
 	if b.Empty() {
 		return nil
 	}
-	found := make([][]source.Leak, len(b.Items)+2)
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	group.Go(func() (err error) {
-		found[0], err = source.Leaks("message", page.CleanText(b.request.Message), nil)
-		return err
-	})
-	if b.Restarts {
-		group.Go(func() (err error) {
-			found[1], err = b.pastLeaks(ctx, p, view)
-			return err
-		})
-	}
 	renamedFrom := map[page.Ref][]byte{}
 	for _, item := range b.Items {
 		if item.Action == Delete {
 			renamedFrom[item.Renamed] = item.baseData
 		}
 	}
-	for i := range b.Items {
-		group.Go(func() (err error) {
-			item, known := &b.Items[i], b.Items[i].baseData
+	found := make([][]source.Leak, len(b.Items)+2)
+	err := parallel.Each(ctx, len(found), func(i int) (err error) {
+		switch {
+		case i == 0:
+			found[i], err = source.Leaks("message", page.CleanText(b.request.Message), nil)
+		case i == 1 && b.Restarts:
+			found[i], err = b.pastLeaks(ctx, p, view)
+		case i > 1:
+			item, known := &b.Items[i-2], b.Items[i-2].baseData
 			if known == nil {
 				known = renamedFrom[item.Ref]
 			}
 			if b.Restarts {
 				known = nil // the server has nothing
 			}
-			found[i+2], err = item.leaks(p, known)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+			found[i], err = item.leaks(p, known)
+		}
+		return err
+	})
+	if err != nil {
 		return err
 	}
 	return source.Refuse(slices.DeleteFunc(slices.Concat(found...), func(leak source.Leak) bool {
@@ -98,44 +87,23 @@ func (b *Batch) pastLeaks(ctx context.Context, p *source.Source, view *store.Vie
 	for _, item := range b.Items {
 		replaced[item.Path()] = !b.request.WithHistory
 	}
+	var ids, paths []string
+	for line := range strings.Lines(string(objects)) {
+		id, path, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		ids, paths = append(ids, id), append(paths, path)
+	}
 	var leaks []source.Leak
-	err = p.StoreGit().WithInput(strings.NewReader(string(objects))).Stream(ctx, func(out io.Reader) error {
-		return eachText(bufio.NewReader(out), func(id plumbing.Hash, path, text string) error {
-			if replaced[path] {
-				return nil
-			}
-			where := fmt.Sprintf("%s (object %.8s, from the old history)", path, id)
-			if path == "" {
-				where = fmt.Sprintf("commit %.8s", id)
-			}
-			found, err := source.Leaks(where, page.CleanText(text), nil)
-			leaks = append(leaks, found...)
-			return err
-		})
-	}, "cat-file", "--batch=%(objectname) %(objecttype) %(objectsize) %(rest)")
-	return leaks, err
-}
-
-// eachText reads the output of `git cat-file --batch`, and skips the trees.
-func eachText(out *bufio.Reader, visit func(id plumbing.Hash, path, text string) error) error {
-	for {
-		header, err := out.ReadString('\n')
-		if errors.Is(err, io.EOF) {
+	err = p.StoreGit().Objects(ctx, ids, math.MaxInt, func(i int, o git.Object) error {
+		if o.Kind == "tree" || replaced[paths[i]] {
 			return nil
 		}
-		var id, kind string
-		var size int
-		if _, err := fmt.Sscan(header, &id, &kind, &size); err != nil {
-			return fmt.Errorf("read the old history: %w", err)
+		where := fmt.Sprintf("%s (object %.8s, from the old history)", paths[i], o.ID)
+		if paths[i] == "" {
+			where = fmt.Sprintf("commit %.8s", o.ID)
 		}
-		content := make([]byte, size+1)
-		if _, err := io.ReadFull(out, content); err != nil {
-			return err
-		}
-		if fields := strings.SplitN(strings.TrimSuffix(header, "\n"), " ", 4); kind != "tree" {
-			if err := visit(plumbing.NewHash(id), fields[3], string(content)); err != nil {
-				return err
-			}
-		}
-	}
+		found, err := source.Leaks(where, page.CleanText(string(o.Data)+"\n"), nil)
+		leaks = append(leaks, found...)
+		return err
+	})
+	return leaks, err
 }

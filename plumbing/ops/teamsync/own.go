@@ -1,9 +1,7 @@
 package teamsync
 
 import (
-	"encoding/json"
 	"maps"
-	"os"
 	"slices"
 	"sync"
 
@@ -13,6 +11,7 @@ import (
 	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/store"
 	"gitctx/plumbing/sys/files"
+	"gitctx/plumbing/sys/lists"
 )
 
 // Own is the pages that one connection wrote, as it left them. A page stays its
@@ -54,10 +53,7 @@ func (o *Own) Add(p *source.Source, refs ...page.Ref) {
 // AddBatch records the pages of a batch that waits, and keeps all the records
 // in a file from now on, until [Own.Release].
 func (o *Own) AddBatch(b *Batch, path string) {
-	versions := make([]ownVersion, len(b.Items))
-	for i, item := range b.Items {
-		versions[i] = ownVersion{item.Ref, item.file, item.base}
-	}
+	versions := lists.Map(b.Items, func(item Item) ownVersion { return ownVersion{item.Ref, item.file, item.base} })
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.path = path
@@ -69,7 +65,7 @@ func (o *Own) Inherit(path string, wanted func(page.Ref) bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	var versions []ownVersion
-	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &versions) != nil {
+	if !files.ReadJSON(path, &versions) {
 		return
 	}
 	o.path = path
@@ -97,9 +93,7 @@ func (o *Own) record(versions []ownVersion) {
 		return
 	}
 	// Without the copy, a push after a restart names these pages as left out.
-	if data, err := json.Marshal(slices.Collect(maps.Values(o.versions))); err == nil {
-		_ = files.Write(o.path, data, 0o600)
-	}
+	_ = files.WriteJSON(o.path, slices.Collect(maps.Values(o.versions)), 0o600)
 }
 
 func (o *Own) holds(view *store.View, ref page.Ref) bool {
@@ -131,21 +125,8 @@ func (o *Own) holds(view *store.View, ref page.Ref) bool {
 }
 
 // Others lists the pages that hold unpushed work which is not the connection's.
-func (o *Own) Others(p *source.Source) (map[page.Ref]bool, error) {
-	view, err := p.Store.View()
-	if err != nil {
-		return nil, err
-	}
-	defer view.Close()
-	c, err := findLocalChanges(p, view, view.Stranded())
-	if err != nil {
-		return nil, err
-	}
-	others := map[page.Ref]bool{}
-	for _, ref := range refsOf(c.created, c.edited, c.removed) {
-		if !o.holds(view, ref) {
-			others[ref] = true
-		}
-	}
-	return others, nil
+func (o *Own) Others(p *source.Source) ([]page.Ref, error) {
+	return withChanges(p, false, func(view *store.View, c *localChanges) []page.Ref {
+		return slices.DeleteFunc(c.refs(), func(ref page.Ref) bool { return o.holds(view, ref) })
+	})
 }

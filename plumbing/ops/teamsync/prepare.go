@@ -12,6 +12,8 @@ import (
 	"gitctx/plumbing/source/remote"
 	"gitctx/plumbing/source/store"
 	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/lists"
+	"gitctx/plumbing/text/secrets"
 )
 
 // maxMessage bounds what a push adds, for good, to every clone's history.
@@ -26,7 +28,8 @@ func Prepare(ctx context.Context, p *source.Source, request PushRequest) (*Batch
 	if p.ReadOnly {
 		return nil, store.ErrReadOnly
 	}
-	go warmUp(p)
+	secrets.Warm()
+	go scanAhead(p)
 	server, err := p.Server(ctx)
 	if err != nil {
 		return nil, err
@@ -78,9 +81,8 @@ func (b *Batch) rehearse(ctx context.Context, p *source.Source) error {
 		return err
 	}
 	all, err := drifted(view, tip)
-	b.Drifted = slices.DeleteFunc(all, func(ref page.Ref) bool {
-		return !slices.ContainsFunc(b.Items, func(i Item) bool { return i.Ref == ref })
-	})
+	chosen := lists.Set(b.Refs())
+	b.Drifted = slices.DeleteFunc(all, func(ref page.Ref) bool { return !chosen[ref] })
 	return err
 }
 

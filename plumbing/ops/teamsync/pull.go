@@ -14,7 +14,6 @@ import (
 	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/remote"
 	"gitctx/plumbing/sys/background"
-	"gitctx/plumbing/text/secrets"
 )
 
 // Problem is a file that cannot be read, written or sent as a page.
@@ -98,11 +97,6 @@ func Adopt(ctx context.Context, p *source.Source, server *remote.Remote) (*Pulle
 // scanAhead overlaps the scan of the files with the network. Whoever needs the
 // result scans again, which is then free, and meets any error.
 func scanAhead(p *source.Source) { _, _ = p.Files.Scan() }
-
-func warmUp(p *source.Source) {
-	secrets.Warm()
-	scanAhead(p)
-}
 
 func packIfDue(p *source.Source) {
 	if p.Store.NeedsPacking() {

@@ -3,6 +3,7 @@ package teamsync
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -12,6 +13,7 @@ import (
 	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/remote"
 	"gitctx/plumbing/source/store"
+	"gitctx/plumbing/sys/lists"
 )
 
 // copyOfBranch is the local ref that exists while the server has the branch.
@@ -26,10 +28,7 @@ func mirrorOf(branch string) string {
 // of our proposals have lost their branch.
 func fetchWithProposals(ctx context.Context, server *remote.Remote, view *store.View) (tip plumbing.Hash, closed []store.Proposed, err error) {
 	proposals := proposalsOf(view)
-	mirrors := make([]string, len(proposals))
-	for i, proposal := range proposals {
-		mirrors[i] = mirrorOf(proposal.Branch)
-	}
+	mirrors := lists.Map(proposals, func(proposal Proposal) string { return mirrorOf(proposal.Branch) })
 	if tip, err = server.Fetch(ctx, mirrors...); err != nil || tip.IsZero() {
 		return tip, nil, err
 	}
@@ -169,12 +168,10 @@ func creditProposed(p *source.Source, tx *store.Tx, ref page.Ref) error {
 
 // dropProposed leaves out the changes that wait, just as they are, in a proposal.
 func (c *localChanges) dropProposed(view *store.View) {
-	for _, list := range []*[]store.Change{&c.created, &c.edited, &c.removed} {
-		*list = slices.DeleteFunc(*list, func(change store.Change) bool {
-			proposed := view.Proposal(change.Ref)
-			return proposed.Branch != "" && proposed.Blob == change.New
-		})
-	}
+	c.drop(func(change store.Change) bool {
+		proposed := view.Proposal(change.Ref)
+		return proposed.Branch != "" && proposed.Blob == change.New
+	})
 }
 
 // Unshared lists the pages with work that no teammate can pull: what is
@@ -184,19 +181,7 @@ func Unshared(ctx context.Context, p *source.Source) ([]page.Ref, error) {
 	if err != nil {
 		return nil, err
 	}
-	view, err := p.Store.View()
-	if err != nil {
-		return nil, err
-	}
-	defer view.Close()
-	c, err := findLocalChanges(p, view, view.Stranded() || server.Embedded)
-	if err != nil {
-		return nil, err
-	}
-	refs := refsOf(c.created, c.edited, c.removed)
-	for ref := range view.Proposals() {
-		refs = append(refs, ref)
-	}
-	slices.SortFunc(refs, page.Ref.Compare)
-	return slices.Compact(refs), nil
+	return withChanges(p, server.Embedded, func(view *store.View, c *localChanges) []page.Ref {
+		return page.Union(c.refs(), slices.Collect(maps.Keys(maps.Collect(view.Proposals()))))
+	})
 }

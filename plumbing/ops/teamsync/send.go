@@ -17,6 +17,7 @@ import (
 	"gitctx/plumbing/source/remote"
 	"gitctx/plumbing/source/store"
 	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/lists"
 )
 
 // Pushed is the outcome of [Send]. The batch's own fields are brought up to
@@ -221,15 +222,8 @@ func (b *Batch) finish(ctx context.Context, p *source.Source, commit plumbing.Ha
 
 // add folds a later pull of the same command into p.
 func (p *Pulled) add(later *Pulled) {
-	union := func(a, b []page.Ref) []page.Ref {
-		return slices.Compact(slices.SortedFunc(slices.Values(slices.Concat(a, b)), page.Ref.Compare))
-	}
-	p.Added, p.Updated = union(p.Added, later.Added), union(p.Updated, later.Updated)
-	p.Merged, p.Deleted = union(p.Merged, later.Merged), union(p.Deleted, later.Deleted)
-	for _, problem := range later.Problems {
-		if !slices.Contains(p.Problems, problem) {
-			p.Problems = append(p.Problems, problem)
-		}
-	}
+	p.Added, p.Updated = page.Union(p.Added, later.Added), page.Union(p.Updated, later.Updated)
+	p.Merged, p.Deleted = page.Union(p.Merged, later.Merged), page.Union(p.Deleted, later.Deleted)
+	p.Problems = append(p.Problems, lists.Without(later.Problems, p.Problems)...)
 	p.Head, p.Conflicts, p.Vanished, p.Rewritten = later.Head, later.Conflicts, later.Vanished, p.Rewritten || later.Rewritten
 }

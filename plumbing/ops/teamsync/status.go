@@ -69,9 +69,14 @@ func Status(ctx context.Context, p *source.Source, askServer bool) (*State, erro
 		unreadable, err = p.Catalog.Problems(ctx)
 		return err
 	})
-	view, err := s.readLocal(ctx, p)
+	var view *store.View
+	err := p.Repair(ctx)
+	if err == nil {
+		view, err = p.Store.View()
+	}
 	if err == nil {
 		defer view.Close()
+		err = s.fill(p, view)
 	}
 	if err = cmp.Or(err, group.Wait()); err != nil {
 		return nil, err
@@ -86,21 +91,6 @@ func Status(ctx context.Context, p *source.Source, askServer bool) (*State, erro
 		s.Drifted, err = drifted(view, tip)
 	}
 	return s, err
-}
-
-func (s *State) readLocal(ctx context.Context, p *source.Source) (*store.View, error) {
-	if err := p.Repair(ctx); err != nil {
-		return nil, err
-	}
-	view, err := p.Store.View()
-	if err != nil {
-		return nil, err
-	}
-	if err := s.fill(p, view); err != nil {
-		view.Close()
-		return nil, err
-	}
-	return view, nil
 }
 
 func (s *State) fill(p *source.Source, view *store.View) error {

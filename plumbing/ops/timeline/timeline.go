@@ -11,6 +11,7 @@ import (
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/history"
+	"gitctx/plumbing/sys/lists"
 )
 
 // Commit is who changed pages, when and why.
@@ -45,12 +46,5 @@ func Log(ctx context.Context, p *source.Source, only page.Type, limit int) ([]En
 	}
 	defer view.Close()
 	commits, err := p.History.Entries(ctx, view.Head(), only, limit)
-	entries := make([]Entry, len(commits))
-	for i, c := range commits {
-		entries[i].Commit = *commitOf(c.Commit)
-		for _, change := range c.Changes {
-			entries[i].Paths = append(entries[i].Paths, change.Ref.Path())
-		}
-	}
-	return entries, err
+	return lists.Map(commits, func(c history.Entry) Entry { return Entry{*commitOf(c.Commit), c.Paths()} }), err
 }

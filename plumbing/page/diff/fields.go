@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/sys/lists"
 )
 
 // FieldChange is one key of the frontmatter that differs. A list has Added and
@@ -59,7 +60,7 @@ func (c *fieldChanges) value(key, before, after string) {
 }
 
 func (c *fieldChanges) list(key string, before, after []string) {
-	if added, removed := without(after, before), without(before, after); len(added)+len(removed) > 0 {
+	if added, removed := lists.Without(after, before), lists.Without(before, after); len(added)+len(removed) > 0 {
 		*c = append(*c, FieldChange{Key: key, Added: added, Removed: removed})
 	}
 }
@@ -80,20 +81,6 @@ func (c *fieldChanges) extra(before, after []page.Field) {
 
 func extraValue(f page.Field) string {
 	return cmp.Or(strings.TrimSpace(f.YAML), "null")
-}
-
-func without(items, others []string) []string {
-	skip := make(map[string]bool, len(others))
-	for _, item := range others {
-		skip[item] = true
-	}
-	var rest []string
-	for _, item := range items {
-		if !skip[item] {
-			rest = append(rest, item)
-		}
-	}
-	return rest
 }
 
 // anchorTexts shows the pin too, so that verifying a page is a visible change.

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"gitctx/plumbing/sys/lists"
 )
 
 // searchDepth is how many changed lines lcs.DiffLines finds exactly.
@@ -75,10 +77,7 @@ type excerpt struct {
 }
 
 func (t *text) sharedWith(other *text) excerpt {
-	has := map[string]bool{}
-	for _, line := range other.lines {
-		has[line] = true
-	}
+	has := lists.Set(other.lines)
 	e := excerpt{t, make([]string, 0, len(t.lines)), make([]int, 0, len(t.lines))}
 	for i, line := range t.lines {
 		if has[line] {

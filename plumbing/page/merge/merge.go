@@ -9,6 +9,7 @@ import (
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/page/diff"
+	"gitctx/plumbing/sys/lists"
 )
 
 // Favor says what the merged page holds where the sides conflict.
@@ -115,10 +116,7 @@ func (m *merger) newPages(mine, theirs *page.Page) *page.Page {
 // theirs: it changed every conflicting part, and those conflicts cover it.
 func Settles(base, shown, written, theirs *page.Page) bool {
 	before, after := conflictsOf(base, shown, theirs), conflictsOf(base, written, theirs)
-	open := map[Conflict]bool{}
-	for _, c := range before.conflicts {
-		open[c] = true
-	}
+	open := lists.Set(before.conflicts)
 	return before.covers(after) && !slices.ContainsFunc(after.conflicts, func(c Conflict) bool { return open[c] })
 }
 
@@ -138,11 +136,7 @@ func (m *merger) covers(later *merger) bool {
 	if len(m.conflicts) == 0 {
 		return len(later.conflicts) == 0
 	}
-	seen := map[change]bool{}
-	for _, disputed := range slices.Concat(m.disputed...) {
-		seen[disputed] = true
-	}
-	return !slices.ContainsFunc(slices.Concat(later.disputed...), func(d change) bool { return !seen[d] })
+	return len(lists.Without(slices.Concat(later.disputed...), slices.Concat(m.disputed...))) == 0
 }
 
 // pick merges one value. When the sides conflict it gives mine, and false.

@@ -14,6 +14,7 @@ import (
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/sys/cache"
 	"gitctx/plumbing/sys/git"
+	"gitctx/plumbing/sys/lists"
 )
 
 // Commits are numbered so that the ancestors of a mainline (first-parent) commit
@@ -59,6 +60,11 @@ type Version struct {
 type Entry struct {
 	Commit
 	Changes []Change
+}
+
+// Paths names the pages that the commit changed.
+func (e Entry) Paths() []string {
+	return lists.Map(e.Changes, func(c Change) string { return c.Ref.Path() })
 }
 
 // Index is safe for any number of goroutines and processes.

@@ -1,11 +1,9 @@
 package pagefiles
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +14,7 @@ import (
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/sys/files"
+	"gitctx/plumbing/sys/lists"
 	"gitctx/plumbing/sys/parallel"
 )
 
@@ -127,11 +126,9 @@ func (f *folder) checkAll(dir *os.File, stamp Stat, now time.Time) error {
 	}
 	const chunk = 512
 	changed := make([]bool, len(f.entries)/chunk+1)
-	_ = parallel.Do(context.Background(), len(changed), len(changed), func(chunks iter.Seq[int]) error {
-		for c := range chunks {
-			for i := c * chunk; i < min((c+1)*chunk, len(f.entries)); i++ {
-				changed[c] = f.check(dir, &f.entries[i], now) || changed[c]
-			}
+	_ = parallel.Each(context.Background(), len(changed), func(c int) error {
+		for i := c * chunk; i < min((c+1)*chunk, len(f.entries)); i++ {
+			changed[c] = f.check(dir, &f.entries[i], now) || changed[c]
 		}
 		return nil
 	})
@@ -149,10 +146,7 @@ func (f *folder) list(dir *os.File) error {
 		return err
 	}
 	// Most names are known, and already in order.
-	unmatched := make(map[string]bool, len(names))
-	for _, name := range names {
-		unmatched[name] = true
-	}
+	unmatched := lists.Set(names)
 	f.entries = slices.DeleteFunc(f.entries, func(e entry) bool {
 		present := unmatched[e.name]
 		delete(unmatched, e.name)
@@ -196,17 +190,10 @@ func (f *folder) check(dir *os.File, e *entry, now time.Time) bool {
 	case errors.Is(err, fs.ErrNotExist):
 		e.gone = true
 	case err != nil:
-		e.stray = cmp.Or(pathErrorCause(err), err.Error())
+		e.stray = files.Cause(err).Error()
 		return !wasStray
 	default:
 		e.blob, e.trusted = BlobHash(data), files.Settled(stat.Changed, now)
 	}
 	return true
-}
-
-func pathErrorCause(err error) string {
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		return e.Err.Error()
-	}
-	return ""
 }

@@ -3,7 +3,7 @@ package store
 import (
 	"cmp"
 	"context"
-	"encoding/json"
+	"encoding/json/v2"
 	"errors"
 	"io/fs"
 	"iter"
@@ -23,17 +23,16 @@ import (
 // journal is a transaction written down before its first file changes.
 type journal struct {
 	// From is the ledger that it starts from; any other means it has finished.
-	From   hexHash      `json:"from,omitzero"`
-	Ledger ledgerRecord `json:"ledger"`
-	Edits  []edit       `json:"edits"`
+	From   plumbing.Hash `json:"from,omitzero"`
+	Ledger ledgerRecord  `json:"ledger"`
+	Edits  []edit        `json:"edits"`
 }
 
 func (s *Store) journalPath() string { return s.at.LocalPath("journal") }
 
 // Interrupted reports whether a transaction is under way, or was cut short.
 func (s *Store) Interrupted() bool {
-	_, err := os.Stat(s.journalPath())
-	return err == nil
+	return files.Exists(s.journalPath())
 }
 
 func (tx *Tx) writeJournal() error {
@@ -46,7 +45,7 @@ func (tx *Tx) writeJournal() error {
 	if err != nil {
 		return err
 	}
-	data, err := json.Marshal(journal{From: hexHash(tx.ID), Ledger: tx.record(), Edits: tx.edits})
+	data, err := json.Marshal(journal{From: tx.ID, Ledger: tx.record(), Edits: tx.edits}, storedForm())
 	if err != nil {
 		return err
 	}
@@ -69,7 +68,7 @@ func (s *Store) recover(ctx context.Context, progress func(done, total int)) err
 	// Without its journal, a file that was already replaced looks like a local
 	// edit, which is safe.
 	var j journal
-	if json.Unmarshal(data, &j) != nil || plumbing.Hash(j.From) != view.ID {
+	if json.Unmarshal(data, &j, storedForm()) != nil || j.From != view.ID {
 		return os.Remove(s.journalPath())
 	}
 	before := view.Ledger
@@ -100,7 +99,7 @@ func (tx *Tx) apply(ctx context.Context, before *Ledger, progress func(done, tot
 	var done atomic.Int64
 	swapAll := func(removals bool, obstacle error) {
 		_ = tx.store.inParallel(len(tx.edits), func(o *Objects, i int) error {
-			if e := &tx.edits[i]; plumbing.Hash(e.Blob).IsZero() == removals {
+			if e := &tx.edits[i]; e.Blob.IsZero() == removals {
 				if results[i] = obstacle; obstacle == nil {
 					results[i] = o.swap(e, e.Unpushed && len(tx.edits) <= mostSyncedFiles)
 				}
@@ -124,7 +123,7 @@ func (tx *Tx) apply(ctx context.Context, before *Ledger, progress func(done, tot
 	var failures []Failure
 	for i, err := range results {
 		if err != nil {
-			ref, fallback := page.Ref(tx.edits[i].Ref), tx.edits[i].Fallback.entry()
+			ref, fallback := tx.edits[i].Ref, tx.edits[i].Fallback
 			if errors.Is(err, pagefiles.ErrTooLarge) {
 				fallback.Withheld = err.Error()
 			}
@@ -144,8 +143,8 @@ func (tx *Tx) apply(ctx context.Context, before *Ledger, progress func(done, tot
 }
 
 func (o *Objects) swap(e *edit, durable bool) error {
-	ref, data, cleaned := page.Ref(e.Ref), e.data, false
-	if blob := plumbing.Hash(e.Blob); data == nil && !blob.IsZero() {
+	ref, data, cleaned := e.Ref, e.data, false
+	if blob := e.Blob; data == nil && !blob.IsZero() {
 		stored, err := o.Blob(blob)
 		if err != nil {
 			return err
@@ -156,7 +155,7 @@ func (o *Objects) swap(e *edit, durable bool) error {
 		}
 		cleaned = len(data) != len(stored)
 	}
-	err := o.store.files.Swap(ref, plumbing.Hash(e.Expected), data, durable)
+	err := o.store.files.Swap(ref, e.Expected, data, durable)
 	if err == nil && cleaned {
 		// Git takes the index's word for a file only if it is from an earlier second.
 		_ = os.Chtimes(o.store.files.Path(ref), time.Time{}, time.Now().Add(-2*time.Second))

@@ -1,12 +1,15 @@
 package store
 
 import (
-	"encoding/json"
+	jsonv1 "encoding/json"
+	"encoding/json/jsontext"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"iter"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
@@ -60,27 +63,28 @@ func (l *Ledger) Proposal(ref page.Ref) Proposed { return l.proposed[ref] }
 
 // Proposed is a version of a page that was sent to a branch of its own.
 type Proposed struct {
-	Branch string
-	Commit plumbing.Hash
+	Branch string        `json:"branch"`
+	Commit plumbing.Hash `json:"commit"`
 	// Blob was proposed in place of Base. Zero means no page.
-	Base, Blob plumbing.Hash
+	Base plumbing.Hash `json:"base,omitzero"`
+	Blob plumbing.Hash `json:"blob,omitzero"`
 	// Sent is false until the server has answered.
-	Sent bool
+	Sent bool `json:"sent,omitzero"`
 }
 
 // Entry is the standing of one page.
 type Entry struct {
 	// Base is the version that the file is based on; zero for a new page.
-	Base plumbing.Hash
+	Base plumbing.Hash `json:"base,omitzero"`
 	// Orphaned means that the server's history may no longer have Base.
-	Orphaned bool
+	Orphaned bool `json:"orphaned,omitzero"`
 	// Conflict means that the file and Head's version cannot be merged.
-	Conflict bool
+	Conflict bool `json:"conflict,omitzero"`
 	// Removed is a pending `rm`, or with MovedTo a pending `mv`.
-	Removed bool
-	MovedTo page.Ref
+	Removed bool     `json:"removed,omitzero"`
+	MovedTo page.Ref `json:"moved_to,omitzero"`
 	// Withheld says why Head's version could not be written to disk.
-	Withheld string
+	Withheld string `json:"withheld,omitzero"`
 }
 
 // Refs lists the pages that have an entry, in order.
@@ -99,84 +103,34 @@ func (l *Ledger) equal(other *Ledger) bool {
 		maps.Equal(l.proposed, other.proposed)
 }
 
-// ledgerFormat is the version of the stored forms below, and of the journal.
+// ledgerFormat is the version of the stored form below, with [Entry] and [Proposed], and of the journal.
 const ledgerFormat = 1
 
 // ErrNewerFormat is a store that a later release has written.
 var ErrNewerFormat = errors.New("the store has a newer format")
 
 type ledgerRecord struct {
-	Format   int                       `json:"format"`
-	Source   string                    `json:"source"`
-	Head     hexHash                   `json:"head,omitzero"`
-	LastPull hexHash                   `json:"last_pull,omitzero"`
-	Epoch    int                       `json:"epoch,omitzero"`
-	Stranded bool                      `json:"stranded,omitzero"`
-	Entries  map[refKey]entryRecord    `json:"entries,omitempty"`
-	Proposed map[refKey]proposedRecord `json:"proposed,omitempty"`
-}
-
-type proposedRecord struct {
-	Branch string  `json:"branch"`
-	Commit hexHash `json:"commit"`
-	Base   hexHash `json:"base,omitzero"`
-	Blob   hexHash `json:"blob,omitzero"`
-	Sent   bool    `json:"sent,omitzero"`
-}
-
-type entryRecord struct {
-	Base     hexHash `json:"base,omitzero"`
-	Orphaned bool    `json:"orphaned,omitzero"`
-	Conflict bool    `json:"conflict,omitzero"`
-	Removed  bool    `json:"removed,omitzero"`
-	MovedTo  refKey  `json:"moved_to,omitzero"`
-	Withheld string  `json:"withheld,omitzero"`
-}
-
-func (e Entry) record() entryRecord {
-	return entryRecord{
-		Base: hexHash(e.Base), Orphaned: e.Orphaned, Conflict: e.Conflict,
-		Removed: e.Removed, MovedTo: refKey(e.MovedTo), Withheld: e.Withheld,
-	}
-}
-
-func (r entryRecord) entry() Entry {
-	return Entry{
-		Base: plumbing.Hash(r.Base), Orphaned: r.Orphaned, Conflict: r.Conflict,
-		Removed: r.Removed, MovedTo: page.Ref(r.MovedTo), Withheld: r.Withheld,
-	}
+	Format   int                   `json:"format"`
+	Source   string                `json:"source"`
+	Head     plumbing.Hash         `json:"head,omitzero"`
+	LastPull plumbing.Hash         `json:"last_pull,omitzero"`
+	Epoch    int                   `json:"epoch,omitzero"`
+	Stranded bool                  `json:"stranded,omitzero"`
+	Entries  map[page.Ref]Entry    `json:"entries,omitempty"`
+	Proposed map[page.Ref]Proposed `json:"proposed,omitempty"`
 }
 
 func (l *Ledger) record() ledgerRecord {
-	r := ledgerRecord{
-		Format: ledgerFormat, Source: l.remote, Head: hexHash(l.head), LastPull: hexHash(l.lastPull),
-		Epoch: l.epoch, Stranded: l.stranded, Entries: make(map[refKey]entryRecord, len(l.entries)),
-		Proposed: make(map[refKey]proposedRecord, len(l.proposed)),
-	}
-	for ref, p := range l.proposed {
-		r.Proposed[refKey(ref)] = proposedRecord{Branch: p.Branch, Commit: hexHash(p.Commit), Base: hexHash(p.Base), Blob: hexHash(p.Blob), Sent: p.Sent}
-	}
-	for ref, e := range l.entries {
-		r.Entries[refKey(ref)] = e.record()
-	}
-	return r
+	return ledgerRecord{ledgerFormat, l.remote, l.head, l.lastPull, l.epoch, l.stranded, l.entries, l.proposed}
 }
 
 func (r *ledgerRecord) ledger() (Ledger, error) {
 	if r.Format > ledgerFormat {
 		return Ledger{}, fault.New(fault.Failed, "upgrade git-ctx", "%w: %d, and this release reads up to %d", ErrNewerFormat, r.Format, ledgerFormat)
 	}
-	l := Ledger{
-		remote: r.Source, head: plumbing.Hash(r.Head), lastPull: plumbing.Hash(r.LastPull),
-		epoch: r.Epoch, stranded: r.Stranded, entries: make(map[page.Ref]Entry, len(r.Entries)),
-		proposed: make(map[page.Ref]Proposed, len(r.Proposed)),
-	}
-	for ref, p := range r.Proposed {
-		l.proposed[page.Ref(ref)] = Proposed{Branch: p.Branch, Commit: plumbing.Hash(p.Commit), Base: plumbing.Hash(p.Base), Blob: plumbing.Hash(p.Blob), Sent: p.Sent}
-	}
-	for ref, e := range r.Entries {
-		l.entries[page.Ref(ref)] = e.entry()
-	}
+	l := Ledger{r.Source, r.Head, r.LastPull, r.Epoch, r.Stranded, map[page.Ref]Entry{}, map[page.Ref]Proposed{}}
+	maps.Copy(l.entries, r.Entries)
+	maps.Copy(l.proposed, r.Proposed)
 	return l, nil
 }
 
@@ -188,7 +142,7 @@ func (o *Objects) readLedger(id plumbing.Hash) (Ledger, error) {
 		if err != nil {
 			return Ledger{}, err
 		}
-		if err := json.Unmarshal([]byte(commit.Message), &record); err != nil {
+		if err := json.Unmarshal([]byte(commit.Message), &record, storedForm()); err != nil {
 			return Ledger{}, fault.New(fault.Failed, "run `git ctx doctor`", "read %s: %w", LedgerRef, err)
 		}
 	}
@@ -216,31 +170,37 @@ func (o *Objects) writeLedger(l *Ledger) (plumbing.Hash, error) {
 	if err != nil {
 		return plumbing.ZeroHash, err
 	}
-	message, err := json.Marshal(l.record())
+	message, err := json.Marshal(l.record(), storedForm())
 	if err != nil {
 		return plumbing.ZeroHash, err
 	}
 	return o.writeRecord(tree, l.head, string(message))
 }
 
-type hexHash plumbing.Hash
+// storedForm spells a hash in hex, and a page as its path.
+var storedForm = sync.OnceValue(func() json.Options {
+	return json.JoinOptions(jsonv1.DefaultOptionsV1(),
+		json.WithMarshalers(json.JoinMarshalers(writeAs(plumbing.Hash.String), writeAs(page.Ref.Path))),
+		json.WithUnmarshalers(json.JoinUnmarshalers(readAs(parseHash), readAs(page.ParsePath))))
+})
 
-func (h hexHash) MarshalText() ([]byte, error) { return []byte(plumbing.Hash(h).String()), nil }
-
-func (h *hexHash) UnmarshalText(text []byte) error {
-	if !plumbing.IsHash(string(text)) {
-		return fmt.Errorf("invalid object name %q", text)
-	}
-	*h = hexHash(plumbing.NewHash(string(text)))
-	return nil
+func writeAs[T any](text func(T) string) *json.Marshalers {
+	return json.MarshalToFunc(func(out *jsontext.Encoder, value T) error { return out.WriteToken(jsontext.String(text(value))) })
 }
 
-type refKey page.Ref
+func readAs[T any](parse func(string) (T, error)) *json.Unmarshalers {
+	return json.UnmarshalFromFunc(func(in *jsontext.Decoder, value *T) error {
+		token, err := in.ReadToken()
+		if err == nil {
+			*value, err = parse(token.String())
+		}
+		return err
+	})
+}
 
-func (k refKey) MarshalText() ([]byte, error) { return []byte(page.Ref(k).Path()), nil }
-
-func (k *refKey) UnmarshalText(text []byte) error {
-	ref, err := page.ParsePath(string(text))
-	*k = refKey(ref)
-	return err
+func parseHash(text string) (plumbing.Hash, error) {
+	if !plumbing.IsHash(text) {
+		return plumbing.ZeroHash, fmt.Errorf("invalid object name %q", text)
+	}
+	return plumbing.NewHash(text), nil
 }

@@ -1,7 +1,7 @@
 package store
 
 import (
-	"encoding/json"
+	"encoding/json/v2"
 	"strings"
 	"testing"
 
@@ -13,7 +13,7 @@ import (
 func decodeLedger(t *testing.T, stored string) (Ledger, error) {
 	t.Helper()
 	var record ledgerRecord
-	if err := json.Unmarshal([]byte(stored), &record); err != nil {
+	if err := json.Unmarshal([]byte(stored), &record, storedForm()); err != nil {
 		t.Fatal(err)
 	}
 	return record.ledger()
@@ -45,5 +45,17 @@ func TestLedgerOfFormatOneOpens(t *testing.T) {
 func TestLedgerOfALaterFormatIsRefused(t *testing.T) {
 	if _, err := decodeLedger(t, `{"format":2}`); err == nil || !strings.Contains(err.Error(), "newer format: 2") {
 		t.Errorf("got %v, want a refusal that names the format", err)
+	}
+}
+
+// The release before reads this text too.
+func TestLedgerIsStoredAsText(t *testing.T) {
+	hash := strings.Repeat("1", 40)
+	stored := `{"format":1,"source":"a\u0026b refs/ctx/main","head":"` + hash + `","entries":{"raw/sessions/a.md":{},` +
+		`"wiki/entities/b.md":{"base":"` + hash + `","removed":true,"moved_to":"wiki/entities/c.md"}},` +
+		`"proposed":{"wiki/concepts/d.md":{"branch":"x","commit":"` + hash + `","blob":"` + hash + `","sent":true}}}`
+	ledger, _ := decodeLedger(t, stored)
+	if again, err := json.Marshal(ledger.record(), storedForm()); err != nil || string(again) != stored {
+		t.Errorf("stored as %s, %v; want %s", again, err, stored)
 	}
 }

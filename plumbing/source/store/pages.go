@@ -10,6 +10,7 @@ import (
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source/pagefiles"
+	"gitctx/plumbing/sys/lists"
 )
 
 // Version is a page as one commit has it.
@@ -137,15 +138,7 @@ func (p *Pages) Since(earlier *Pages) (changes []Change, strays []pagefiles.Stra
 			return nil, nil, err
 		}
 		changes = append(changes, Compare(old.pages, current.pages)...)
-		known := make(map[pagefiles.Stray]bool, len(old.strays))
-		for _, stray := range old.strays {
-			known[stray] = true
-		}
-		for _, stray := range current.strays {
-			if !known[stray] {
-				strays = append(strays, stray)
-			}
-		}
+		strays = append(strays, lists.Without(current.strays, old.strays)...)
 	}
 	return changes, strays, nil
 }

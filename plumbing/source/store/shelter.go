@@ -15,6 +15,7 @@ import (
 	"gitctx/plumbing/source/pagefiles"
 	"gitctx/plumbing/sys/cache"
 	"gitctx/plumbing/sys/files"
+	"gitctx/plumbing/sys/lists"
 )
 
 // shelterRef is a tree of the page files that differ from their bases, as we
@@ -156,18 +157,18 @@ func (tx *Tx) RestoreFiles() (count int, err error) {
 	edits := map[page.Ref]edit{}
 	for _, base := range bases {
 		if !tx.entries[base.Ref].Removed {
-			edits[base.Ref] = edit{Blob: hexHash(base.Blob)}
+			edits[base.Ref] = edit{Blob: base.Blob}
 		}
 	}
 	for ref, blob := range sheltered {
-		edits[ref] = edit{Blob: hexHash(blob), Unpushed: true}
+		edits[ref] = edit{Blob: blob, Unpushed: true}
 	}
 	for ref, e := range edits {
 		if _, err := os.Lstat(tx.store.files.Path(ref)); err == nil {
 			continue
 		}
 		if e.Unpushed {
-			if e.data, err = tx.Blob(plumbing.Hash(e.Blob)); err != nil {
+			if e.data, err = tx.Blob(e.Blob); err != nil {
 				return 0, err
 			}
 		}
@@ -181,9 +182,5 @@ func (tx *Tx) RestoreFiles() (count int, err error) {
 
 // VersionsOf lists the files of a snapshot, for [Compare].
 func VersionsOf(files *pagefiles.Snapshot) []Version {
-	versions := make([]Version, len(files.Files))
-	for i, file := range files.Files {
-		versions[i] = Version{Ref: file.Ref, Blob: file.Blob}
-	}
-	return versions
+	return lists.Map(files.Files, func(file pagefiles.File) Version { return Version{file.Ref, file.Blob} })
 }

@@ -57,10 +57,10 @@ func (s *Store) extendTrail(edits []edit, results []error) {
 	var lines []byte
 	for i, e := range edits {
 		// A first pull would flood it with files that nobody can have open.
-		if results[i] != nil || e.Revived || e.Expected == (hexHash{}) && e.Blob != (hexHash{}) && len(edits) > mostSyncedFiles {
+		if results[i] != nil || e.Revived || e.Expected.IsZero() && !e.Blob.IsZero() && len(edits) > mostSyncedFiles {
 			continue
 		}
-		lines = fmt.Appendf(lines, "%s %s %s %s", flatName(page.Ref(e.Ref)), plumbing.Hash(e.Expected), plumbing.Hash(e.Blob), plumbing.Hash(e.Fallback.Base))
+		lines = fmt.Appendf(lines, "%s %s %s %s", flatName(e.Ref), e.Expected, e.Blob, e.Fallback.Base)
 		if e.Tidied != nil {
 			lines = e.Tidied.AppendFormat(append(lines, ' '), time.RFC3339Nano)
 		}

@@ -26,9 +26,9 @@ type Tx struct {
 
 // edit is one change to a file. It is stored in the journal.
 type edit struct {
-	Ref      refKey  `json:"path"`
-	Expected hexHash `json:"expected,omitzero"`
-	Blob     hexHash `json:"blob,omitzero"` // zero removes the file
+	Ref      page.Ref      `json:"path"`
+	Expected plumbing.Hash `json:"expected,omitzero"`
+	Blob     plumbing.Hash `json:"blob,omitzero"` // zero removes the file
 	// Unpushed content exists nowhere else, so it must reach the disk.
 	Unpushed bool `json:"unpushed,omitzero"`
 	// Tidied is the `updated` of a file that gives way to its clean form.
@@ -36,7 +36,7 @@ type edit struct {
 	// Revived means that the file was there before .contexo was deleted.
 	Revived bool `json:"revived,omitzero"`
 	// Fallback is the page's standing if the file cannot be changed.
-	Fallback entryRecord `json:"fallback,omitzero"`
+	Fallback Entry `json:"fallback,omitzero"`
 
 	data []byte
 }
@@ -87,28 +87,28 @@ func (tx *Tx) Write(old Local, data []byte) error {
 	if len(data) > page.MaxSize {
 		return pagefiles.ErrTooLarge
 	}
-	return tx.replace(old, edit{Blob: hexHash(pagefiles.BlobHash(data)), Unpushed: true, data: data})
+	return tx.replace(old, edit{Blob: pagefiles.BlobHash(data), Unpushed: true, data: data})
 }
 
 // Checkout is [Tx.Write] for a stored version, which is written less hidden
 // characters. The zero hash removes the file.
 func (tx *Tx) Checkout(old Local, version plumbing.Hash) error {
-	return tx.replace(old, edit{Blob: hexHash(version)})
+	return tx.replace(old, edit{Blob: version})
 }
 
 // Tidy replaces a file with its clean form. That loses nothing, so the old
 // bytes are not kept, only the `updated` that they had.
 func (tx *Tx) Tidy(ref page.Ref, expected plumbing.Hash, updated time.Time, clean []byte) error {
-	return tx.queue(ref, expected, edit{Blob: hexHash(pagefiles.BlobHash(clean)), Unpushed: true, Tidied: &updated, data: clean})
+	return tx.queue(ref, expected, edit{Blob: pagefiles.BlobHash(clean), Unpushed: true, Tidied: &updated, data: clean})
 }
 
 // Accept leaves a file as someone saved it, and takes it into the [Trail] as if we had.
 func (tx *Tx) Accept(file Local) error {
-	return tx.queue(file.Ref, file.Blob, edit{Blob: hexHash(file.Blob), Unpushed: true, data: file.Data})
+	return tx.queue(file.Ref, file.Blob, edit{Blob: file.Blob, Unpushed: true, data: file.Data})
 }
 
 func (tx *Tx) replace(old Local, e edit) error {
-	if old.Blob == plumbing.Hash(e.Blob) {
+	if old.Blob == e.Blob {
 		return nil
 	}
 	standing, err := tx.Entry(old.Ref)
@@ -117,7 +117,7 @@ func (tx *Tx) replace(old Local, e edit) error {
 	}
 	unshared := old.Blob != standing.Base || standing.Orphaned || tx.stranded
 	// Restoring brings back the newest version, which must not be a discarded draft.
-	if old.Exists() && (unshared || e.Blob == hexHash{} && tx.hasDrafts(old.Ref)) {
+	if old.Exists() && (unshared || e.Blob.IsZero() && tx.hasDrafts(old.Ref)) {
 		tx.keeps = append(tx.keeps, old)
 	}
 	return tx.queue(old.Ref, old.Blob, e)
@@ -136,7 +136,7 @@ func (tx *Tx) hasDrafts(ref page.Ref) bool {
 
 func (tx *Tx) queue(ref page.Ref, expected plumbing.Hash, e edit) error {
 	standing, err := tx.Entry(ref)
-	e.Ref, e.Expected, e.Fallback = refKey(ref), hexHash(expected), standing.record()
+	e.Ref, e.Expected, e.Fallback = ref, expected, standing
 	tx.edits = append(tx.edits, e)
 	return err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/object"
 
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/sys/lists"
 )
 
 // The undo ref's tree is DAY/HOUR/NANOSECONDS-TYPE-SLUG, so that keeping a
@@ -117,10 +118,7 @@ func (s *Store) Forget(ctx context.Context, matches func(page.Ref) bool) (int, e
 	if err != nil {
 		return 0, err
 	}
-	edits := make([]FileEdit, len(kept))
-	for i, k := range kept {
-		edits[i].Path = k.path()
-	}
+	edits := lists.Map(kept, func(k Kept) FileEdit { return FileEdit{Path: k.path()} })
 	if err := o.editUndo(ctx, edits); err != nil {
 		return 0, err
 	}

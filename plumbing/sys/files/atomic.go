@@ -4,6 +4,7 @@ package files
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -24,6 +25,21 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 		return fmt.Errorf("write %s: %w", path, err)
 	}
 	return staged.Publish(path)
+}
+
+// WriteJSON is [Write] for a record of local state.
+func WriteJSON[T any](path string, record T, perm fs.FileMode) error {
+	data, err := json.Marshal(record)
+	if err != nil {
+		return err
+	}
+	return Write(path, data, perm)
+}
+
+// ReadJSON reports whether there was a record that could be read.
+func ReadJSON[T any](path string, record *T) bool {
+	data, err := os.ReadFile(path)
+	return err == nil && json.Unmarshal(data, record) == nil
 }
 
 // Staged is the path of a complete temp file.

@@ -33,3 +33,15 @@ func Do(ctx context.Context, count, maxWorkers int, worker func(jobs iter.Seq[in
 	}
 	return ctx.Err()
 }
+
+// Each is [Do] on every core, for jobs that need no state.
+func Each(ctx context.Context, count int, work func(job int) error) error {
+	return Do(ctx, count, count, func(jobs iter.Seq[int]) error {
+		for job := range jobs {
+			if err := work(job); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
