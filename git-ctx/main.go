@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"syscall"
 
 	"gitctx/git-ctx/internal/quietterm"
@@ -53,4 +55,17 @@ func run(args []string) int {
 	}
 	fmt.Fprint(a.stderr, "error: "+report.Error(err))
 	return int(fault.KindOf(err))
+}
+
+const firstCollectionAt = 48 << 20
+
+// deferCollection lets a short command end before its first garbage
+// collection. Longer ones go back to Go's own pacing after that.
+func deferCollection() {
+	percent := debug.SetGCPercent(-1)
+	limit := debug.SetMemoryLimit(firstCollectionAt)
+	runtime.AddCleanup(new([32]byte), func(struct{}) {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(limit)
+	}, struct{}{})
 }

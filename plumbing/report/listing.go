@@ -2,8 +2,10 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/text/frame"
 	"gitctx/plumbing/text/invisible"
@@ -73,4 +75,22 @@ func headName(commit string) string {
 		return "(none)"
 	}
 	return fmt.Sprintf("%.8s", commit)
+}
+
+const serverKeepsCopy = "The server keeps its copy of what was shared before; `git ctx rm` and a push delete that."
+
+func (l *listing) local(heading string, pages []teamsync.LocalPage) {
+	if len(pages) == 0 {
+		return
+	}
+	l.line("%s:", heading)
+	l.rows(len(pages), func(i int) string {
+		if pages[i].Shared {
+			return pages[i].Path() + "  (shared before)"
+		}
+		return pages[i].Path()
+	})
+	if slices.ContainsFunc(pages, func(p teamsync.LocalPage) bool { return p.Shared }) {
+		l.line(serverKeepsCopy)
+	}
 }

@@ -5,6 +5,8 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"syscall"
 )
 
 // Kind classifies an error. Its value is the exit code.
@@ -47,4 +49,15 @@ func FixOf(err error) string {
 		return e.Fix
 	}
 	return diskFix(err)
+}
+
+// diskFix covers the failures that any write can meet.
+func diskFix(err error) string {
+	switch {
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+		return "free some disk space, then run the command again"
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS):
+		return "give yourself access to that file or folder, then run the command again"
+	}
+	return ""
 }
