@@ -13,6 +13,8 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // TempPrefix starts the name of every temp file.
@@ -75,7 +77,8 @@ func Stage(dir string, data []byte, perm fs.FileMode, durable bool) (Staged, err
 
 // Publish moves the temp file to path.
 func (s Staged) Publish(path string) error {
-	if err := os.Rename(string(s), path); err != nil {
+	// Windows refuses while a reader or a virus scanner has path open, so this retries there.
+	if err := robustio.Rename(string(s), path); err != nil {
 		s.Discard()
 		return fmt.Errorf("write %s: %w", path, errors.Unwrap(err))
 	}
