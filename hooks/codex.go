@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"gitctx/plumbing/host/session"
+	"gitctx/plumbing/sys/git"
 )
 
 func codex() agent {
@@ -26,8 +27,9 @@ func codex() agent {
 		mcp: tomlServerFile{
 			file: ".codex/config.toml",
 			// Codex hands a server only the variables that are named.
-			server: `command = "mcp-ctx"
-env_vars = ["SSH_AUTH_SOCK", "GIT_SSH_COMMAND", "XDG_CONFIG_HOME", "CONTEXO_DISTILL_DISABLE", "CONTEXO_DRIFT_DISABLE"]`,
+			variables: append(git.UserVariables(), "CONTEXO_DISTILL_DISABLE", "CONTEXO_DRIFT_DISABLE", "CONTEXO_TIMEOUT"),
+			// It asks before every tool that writes. These change only this clone; ctx_push still asks.
+			approved: []string{"ctx_write_page", "ctx_edit_page", "ctx_pull"},
 		},
 		read:     readCodex,
 		answer:   answerNested,

@@ -62,6 +62,8 @@ func (e Entry) diagnosed() Entry {
 	switch {
 	case e.State == NotInstalled && e.Expected:
 		problem = " does not run git-ctx"
+	case e.State == Incomplete && e.Part == MCP:
+		problem = " lacks some of our server's settings, without which a write or a push can fail"
 	case e.State == Incomplete:
 		problem = " lacks some of our hooks"
 	case e.State == Doubled:

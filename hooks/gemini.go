@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"gitctx/plumbing/host/session"
+	"gitctx/plumbing/sys/git"
 )
 
 func gemini() agent {
@@ -15,8 +16,10 @@ func gemini() agent {
 		programs: []string{"gemini"},
 		hooks: &hookFile{
 			jsonFile: settings,
-			// Gemini counts its timeout in milliseconds.
-			handler: `{"name":"ctx","type":"command","command":"git ctx capture turn --agent gemini","timeout":10000}`,
+			// Gemini counts its timeout in milliseconds. Where git-ctx is not installed, git's
+			// autocorrection would run `git fetch`, whose exit code Gemini takes for a refusal.
+			handler: `{"name":"ctx","type":"command","command":"git ctx capture turn --agent gemini","timeout":10000,` +
+				`"env":{"GIT_CONFIG_PARAMETERS":"'help.autocorrect=0'"}}`,
 			events: []hookEvent{
 				{name: "SessionStart"},
 				{name: "AfterTool", matcher: "read_file|write_file|replace|ctx_push"},
@@ -26,8 +29,8 @@ func gemini() agent {
 		mcp: serverFile{
 			jsonFile: settings,
 			key:      "mcpServers",
-			// Gemini withholds the SSH agent from a server that does not ask for it.
-			server: `{"command":"mcp-ctx","args":[],"env":{"SSH_AUTH_SOCK":"$SSH_AUTH_SOCK"}}`,
+			// Gemini withholds what looks like a secret from a server that does not ask for it.
+			server: `{"command":"mcp-ctx","args":[],"env":` + passedOn(git.SensitiveVariables()) + `}`,
 		},
 		read:     readGemini,
 		answer:   answerNested,

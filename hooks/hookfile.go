@@ -68,7 +68,11 @@ func (f *hookFile) inspect(content []byte) (State, string, error) {
 	}
 	var counts []int
 	for _, event := range f.events {
-		counts = append(counts, len(handlers(doc, gitCtx, event.pointer())))
+		present := handlers(doc, gitCtx, event.pointer())
+		counts = append(counts, len(present))
+		if len(present) > 0 && missingEnv(doc, present[0], f.handler) != nil {
+			counts = append(counts, 0)
+		}
 	}
 	legacy := len(handlers(doc, contexo, doc.Children(hooksPointer)...))
 	return stateOf(slices.Min(counts), slices.Max(counts), legacy), f.whyIgnored(doc), nil
@@ -98,7 +102,7 @@ func (f *hookFile) install(content []byte, found blanks) ([]byte, error) {
 			var err error
 			if present := handlers(e.Document, gitCtx, event.pointer()); len(present) == 0 {
 				err = e.add(event.pointer(), "", f.item(event))
-			} else {
+			} else if err = e.completeEnv(present[0], f.handler); err == nil {
 				err = removeHandlers(e, present[1:])
 			}
 			if err != nil {

@@ -210,6 +210,8 @@ func TestInstallCuresWhatStatusFinds(t *testing.T) {
 		{".cursor/hooks.json", `{"version":1,"hooks":{"stop":[{"command":"/opt/ctx capture turn --agent cursor"}]}}`, hooks.Contexo, "stop"},
 		{".mcp.json", `{"mcpServers":{"contexo":{"command":"ctx","args":["mcp"]}}}`, hooks.Contexo, "contexo"},
 		{".mcp.json", `{"mcpServers":{"ctx":{"command":"mcp-ctx"},"twin":{"command":"/opt/mcp-ctx"}}}`, hooks.Doubled, "twin"},
+		{".codex/config.toml", "[mcp_servers.ctx]\ncommand = \"mcp-ctx\"", hooks.Incomplete, ""},
+		{".gemini/settings.json", `{"mcpServers":{"ctx":{"command":"mcp-ctx"}}}`, hooks.Incomplete, ""},
 		{".codex/config.toml", "[mcp_servers.contexo]\ncommand = \"ctx\"\n[mcp_servers.contexo.env]\nA = \"b\"\n", hooks.Contexo, "contexo"},
 	}
 	for _, c := range cases {
@@ -224,6 +226,41 @@ func TestInstallCuresWhatStatusFinds(t *testing.T) {
 			t.Errorf("%q is still in %s", c.gone, got)
 		}
 	}
+}
+
+func TestInstallCompletesAnEntryAndKeepsTheUsersChoices(t *testing.T) {
+	t.Parallel()
+	const other = "[mcp_servers.db]\r\ncommand = \"db\"\r\nenv_vars = [\"PGHOST\"]\r\n"
+	repo := repository(t, files{
+		".codex/config.toml": other + "\r\n[mcp_servers.memory] # ours\r\ncommand = \"/opt/mcp-ctx\"\r\nenv_vars = [\"SSH_AUTH_SOCK\", {name = \"MINE\"}]\r\n" +
+			"env = {GH_TOKEN = \"\"}\r\n[mcp_servers.memory.tools.ctx_pull]\r\napproval_mode = \"prompt\"\r\n",
+		".gemini/settings.json": `{"mcpServers":{"ctx":{"command":"mcp-ctx","env":{"GH_TOKEN":"$BOT_TOKEN"}}},` +
+			`"hooks":{"AfterAgent":[{"hooks":[{"command":"git ctx capture turn --agent gemini"}]}]}}`,
+	})
+	for _, e := range must(hooks.Install(t.Context(), repo, everything)) {
+		if e.State != hooks.Installed {
+			t.Errorf("%+v", e)
+		}
+	}
+	after := snapshot(t, repo)
+	for path, counts := range map[string]map[string]int{
+		".codex/config.toml": {
+			other: 1, "SSH_AUTH_SOCK": 1, "MINE": 1, "GH_TOKEN": 1, "https_proxy": 1, "ctx_pull": 1, "ctx_push": 0,
+			"tools.ctx_write_page.approval_mode = \"approve\"\r\n": 1,
+		},
+		".gemini/settings.json": {
+			"$BOT_TOKEN": 1, "$GH_TOKEN": 0, "$https_proxy": 1,
+			"help.autocorrect=0": strings.Count(after[".gemini/settings.json"], "capture turn"),
+		},
+	} {
+		for text, want := range counts {
+			if got := strings.Count(after[path], text); got != want {
+				t.Errorf("%q is there %d times, not %d:\n%s", text, got, want, after[path])
+			}
+		}
+	}
+	must(hooks.Uninstall(t.Context(), repo, everything))
+	wantSame(t, snapshot(t, repo), snapshot(t, repository(t, files{".codex/config.toml": other})))
 }
 
 func TestInstallLeavesAloneWhatItCannotEdit(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 
 	"gitctx/hooks/hostjson"
 	"gitctx/plumbing/host/session"
+	"gitctx/plumbing/sys/files"
 )
 
 const largestPayload = 32 << 20
@@ -55,6 +56,9 @@ func readPayload(input io.Reader) (payload, error) {
 	err := hostjson.ReadFirst(reader, &p)
 	p.Event = cmp.Or(p.Event, p.CamelEvent)
 	p.Session = cmp.Or(p.Conversation, p.Session, p.CamelSession)
+	for i, root := range p.WorkspaceRoots {
+		p.WorkspaceRoots[i] = files.FromURIPath(root)
+	}
 	return p, err
 }
 

@@ -47,8 +47,12 @@ func (f serverFile) inspect(content []byte) (State, string, error) {
 	if err != nil {
 		return "", "", err
 	}
-	ours := len(f.servers(doc, gitCtx))
-	return stateOf(ours, ours, len(f.servers(doc, contexo))), f.whyIgnored(doc), nil
+	ours := f.servers(doc, gitCtx)
+	complete := len(ours)
+	if complete > 0 && missingEnv(doc, ours[0], f.server) != nil {
+		complete = 0
+	}
+	return stateOf(complete, len(ours), len(f.servers(doc, contexo))), f.whyIgnored(doc), nil
 }
 
 func (f serverFile) install(content []byte, found blanks) ([]byte, error) {
@@ -57,6 +61,9 @@ func (f serverFile) install(content []byte, found blanks) ([]byte, error) {
 		switch ours := f.servers(e.Document, gitCtx); {
 		case len(ours) > 0:
 			surplus = append(surplus, ours[1:]...)
+			if err := e.completeEnv(ours[0], f.server); err != nil {
+				return err
+			}
 		case e.Kind(jsonedit.Child(f.pointer(), serverName)) != 0:
 			return errNameTaken
 		default:

@@ -13,40 +13,51 @@ import (
 // tomlServerFile wires the MCP server into a TOML file as [mcp_servers.NAME].
 // It edits lines, and parses the result to be sure of it.
 type tomlServerFile struct {
-	file   string
-	server string // the table's lines
+	file      string
+	variables []string // passed on to the server
+	approved  []string // tools that run without a question
 }
 
 func (f tomlServerFile) path() string { return f.file }
 
-// tomlServers gives the names of the file's servers, by owner.
-func tomlServers(text string) (map[owner][]string, error) {
+// tomlServers gives the file's servers, by owner.
+func tomlServers(text string) (map[owner][]tomlServer, error) {
 	var config struct {
-		Servers map[string]struct{ Command string } `toml:"mcp_servers"`
+		Servers map[string]tomlServer `toml:"mcp_servers"`
 	}
 	_, err := toml.Decode(text, &config)
-	names := map[owner][]string{}
+	servers := map[owner][]tomlServer{}
 	for _, name := range slices.Sorted(maps.Keys(config.Servers)) {
-		who := serverOwner(name, config.Servers[name].Command)
-		names[who] = append(names[who], name)
+		server := config.Servers[name]
+		server.name = name
+		who := serverOwner(name, server.Command)
+		servers[who] = append(servers[who], server)
 	}
-	return names, err
+	return servers, err
 }
 
 func (f tomlServerFile) inspect(content []byte) (State, string, error) {
-	names, err := tomlServers(string(content))
-	return stateOf(len(names[gitCtx]), len(names[gitCtx]), len(names[contexo])), "", err
+	servers, err := tomlServers(string(content))
+	ours := servers[gitCtx]
+	complete := len(ours)
+	if complete > 0 && !f.isComplete(ours[0]) {
+		complete = 0
+	}
+	return stateOf(complete, len(ours), len(servers[contexo])), "", err
 }
 
 func (f tomlServerFile) install(content []byte, _ blanks) ([]byte, error) {
 	text := string(content)
-	names, err := tomlServers(text)
+	servers, err := tomlServers(text)
 	switch {
 	case err != nil:
 		return nil, err
-	case len(names[gitCtx]) > 0:
-		return withoutTables(text, append(names[contexo], names[gitCtx][1:]...))
-	case slices.Contains(names[stranger], serverName):
+	case len(servers[gitCtx]) > 0:
+		if text, err = f.complete(text, servers[gitCtx][0]); err != nil {
+			return nil, err
+		}
+		return withoutTables(text, append(servers[contexo], servers[gitCtx][1:]...))
+	case hasServer(servers[stranger], serverName):
 		return nil, errNameTaken
 	}
 	for line := range strings.Lines(text) {
@@ -55,7 +66,7 @@ func (f tomlServerFile) install(content []byte, _ blanks) ([]byte, error) {
 		}
 	}
 	// The file ends as it did, with a line end or without, so that removal restores it.
-	table := "[mcp_servers." + serverName + "]\n" + f.server
+	table := "[mcp_servers." + serverName + "]\ncommand = \"mcp-ctx\"\nenv_vars = [" + tomlItems(f.variables) + "\n]" + tomlApprovals(f.approved)
 	switch {
 	case text == "":
 		table += "\n"
@@ -64,32 +75,47 @@ func (f tomlServerFile) install(content []byte, _ blanks) ([]byte, error) {
 	default:
 		table = "\n\n" + table
 	}
-	if strings.Contains(text, "\r\n") {
-		table = strings.ReplaceAll(table, "\n", "\r\n")
-	}
-	return withoutTables(text+table, names[contexo])
+	return withoutTables(text+withLineEndsOf(text, table), servers[contexo])
 }
 
 func (f tomlServerFile) uninstall(content []byte, _ blanks) ([]byte, error) {
-	names, err := tomlServers(string(content))
+	servers, err := tomlServers(string(content))
 	if err != nil {
 		return nil, err
 	}
-	rest, err := withoutTables(string(content), names[gitCtx])
+	rest, err := withoutTables(string(content), servers[gitCtx])
 	return unlessBlank(rest), err
 }
 
-func withoutTables(text string, servers []string) ([]byte, error) {
+func hasServer(servers []tomlServer, name string) bool {
+	return slices.ContainsFunc(servers, func(s tomlServer) bool { return s.name == name })
+}
+
+func withoutTables(text string, servers []tomlServer) ([]byte, error) {
 	for _, server := range servers {
-		text = withoutTable(text, "mcp_servers."+server)
+		text = withoutTable(text, server.table())
 	}
-	names, err := tomlServers(text)
-	for _, server := range append(names[gitCtx], names[contexo]...) {
-		if slices.Contains(servers, server) {
-			return nil, fmt.Errorf("the server %q is not written as a [table], so it must be removed by hand", server)
+	left, err := tomlServers(text)
+	for _, server := range append(left[gitCtx], left[contexo]...) {
+		if hasServer(servers, server.name) {
+			return nil, fmt.Errorf("the server %q is not written as a [table], so it must be removed by hand", server.name)
 		}
 	}
 	return []byte(text), err
+}
+
+// tableOf gives the name in a line that opens a table.
+func tableOf(line string) (name string, opens bool) {
+	header, opens := strings.CutPrefix(strings.TrimLeft(line, "\uFEFF \t"), "[")
+	header, _, _ = strings.Cut(header, "]")
+	return strings.NewReplacer(`"`, "", "'", "", " ", "").Replace(header), opens
+}
+
+func withLineEndsOf(text, lines string) string {
+	if strings.Contains(text, "\r\n") {
+		return strings.ReplaceAll(lines, "\n", "\r\n")
+	}
+	return lines
 }
 
 // withoutTable drops a table, its sub-tables and the blank line before each.
@@ -99,9 +125,7 @@ func withoutTable(text, table string) string {
 	inside := false
 	for line := range strings.Lines(text) {
 		trimmed := strings.Trim(line, "\uFEFF \t\r\n")
-		if header, ok := strings.CutPrefix(trimmed, "["); ok {
-			header, _, _ = strings.Cut(header, "]")
-			header = strings.NewReplacer(`"`, "", "'", "", " ", "").Replace(header)
+		if header, opens := tableOf(line); opens {
 			inside = header == table || strings.HasPrefix(header, table+".")
 			if last := len(kept) - 1; inside && last >= 0 && strings.TrimSpace(kept[last]) == "" {
 				kept = kept[:last]

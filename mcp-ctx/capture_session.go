@@ -10,14 +10,14 @@ import (
 )
 
 type captureSessionArguments struct {
-	SessionID string `arg:"session_id" help:"Yours, from the session-start context"`
-	From      int    `arg:"from" help:"First turn; a range comes in full"`
-	To        int    `arg:"to" help:"Last turn"`
+	SessionID string `arg:"session_id"`
+	From      int    `arg:"from"`
+	To        int    `arg:"to"`
 }
 
 func captureSessionTool() tool {
 	return newTool("ctx_capture_session", readOnly,
-		"Get this session's recorded turns and the template for a source page on its reasoning. Pushes nothing.",
+		"This session's turns (from, to: a range in full) and the source page template.",
 		func(_ context.Context, s *workplace, args captureSessionArguments) (string, error) {
 			choice, err := handshake.Review(s.library.Home, agentSession(args.SessionID), args.From, args.To)
 			switch {

@@ -11,16 +11,16 @@ import (
 type diffArguments struct {
 	Slug    string    `arg:"slug,required"`
 	Type    page.Type `arg:"type"`
-	From    string    `arg:"from" help:"commit or YYYY-MM-DD"`
+	From    string    `arg:"from"`
 	To      string    `arg:"to"`
-	Local   bool      `arg:"local" help:"show unpushed edits"`
-	Blame   bool      `arg:"blame" help:"add who wrote each section"`
+	Local   bool      `arg:"local"`
+	Blame   bool      `arg:"blame"`
 	Section string    `arg:"section"`
 }
 
 func diffTool() tool {
 	return newTool("ctx_diff", readOnly,
-		"Compare two versions of a page by field and section. Default: its latest change.",
+		"Compare a page's versions, by default its latest change. from, to: commit or YYYY-MM-DD. local: unpushed edits.",
 		func(ctx context.Context, s *workplace, args diffArguments) (string, error) {
 			comparison, err := timeline.Diff(ctx, s.library.Home, timeline.Range{
 				Name: args.Slug, Type: args.Type,

@@ -17,10 +17,10 @@ type editPageArguments struct {
 	Slug    string    `arg:"slug,required"`
 	Type    page.Type `arg:"type"`
 	Action  string    `arg:"action" enum:"replace,append,drop,rename,delete,verify"`
-	Section string    `arg:"section" help:"Heading"`
+	Section string    `arg:"section"`
 	Text    string    `arg:"text"`
 	NewSlug page.Slug `arg:"new_slug"`
-	Resolve string    `arg:"resolve" enum:"mine,theirs" help:"Instead of action: settle a conflict"`
+	Resolve string    `arg:"resolve" enum:"mine,theirs"`
 
 	Summary    *string   `arg:"reasoning_summary"`
 	Tags       *[]string `arg:"tags"`
@@ -32,8 +32,7 @@ type editPageArguments struct {
 
 func editPageTool() tool {
 	return newTool("ctx_edit_page", destroys,
-		"Change part of a page, locally until ctx_push: replace or append to a section (section, text; a new heading adds one), "+
-			"drop a section, rename the page (new_slug), delete it, or verify that a stale page is still true. With no action: set metadata.",
+		"Change a section (by heading) or the page; verify: it is still true. Or resolve a conflict, or set metadata.",
 		editPage)
 }
 

@@ -13,19 +13,19 @@ import (
 type storyArguments struct {
 	Slug  string    `arg:"slug,required"`
 	Type  page.Type `arg:"type"`
-	Limit int       `arg:"limit" help:"default 20"`
-	Skip  int       `arg:"skip" help:"newest versions to pass over"`
+	Limit int       `arg:"limit"`
+	Skip  int       `arg:"skip"`
 }
 
 func historyTool() tool {
 	return newTool("ctx_history", readOnly,
-		"List who changed a page, when, and in which sections; newest first, through renames.",
+		"Who changed a page, and when.",
 		tellStory(timeline.Summaries))
 }
 
 func evolutionTool() tool {
 	return newTool("ctx_evolution", readOnly,
-		"Show how a page came to be: each commit with its diff, newest first.",
+		"A page's commits, with diffs.",
 		tellStory(timeline.Diffs))
 }
 

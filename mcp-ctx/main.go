@@ -14,6 +14,8 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/files"
+	"gitctx/plumbing/sys/git"
 	"gitctx/plumbing/sys/version"
 )
 
@@ -33,9 +35,12 @@ func run() int {
 		return 0
 	}
 
+	if os.Getenv("GEMINI_CLI") != "" {
+		git.UnsetBlankVariables()
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	c := newConnection(*dir, newInput(os.Stdin, os.Stdout))
+	c := newConnection(files.FromURIPath(*dir), newInput(os.Stdin, os.Stdout))
 	defer c.close()
 	if err := server.NewStdioServer(c.server).Listen(ctx, c.input, os.Stdout); err != nil && !errors.Is(err, context.Canceled) {
 		fmt.Fprintln(os.Stderr, "error:", err)

@@ -8,12 +8,12 @@ import (
 )
 
 type pullArguments struct {
-	Full bool `arg:"full" help:"Check every page and restore missing files"`
+	Full bool `arg:"full"`
 }
 
 func pullTool() tool {
 	return newTool("ctx_pull", writes|idempotent|networked,
-		"Fetch the team's newest pages. Call it when a session starts. Local edits are kept and merged.",
+		"Fetch and merge the team's pages. full: restore missing files.",
 		func(ctx context.Context, s *workplace, args pullArguments) (string, error) {
 			pulled, err := teamsync.Pull(ctx, s.library.Home, args.Full)
 			if pulled == nil {

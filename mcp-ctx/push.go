@@ -11,23 +11,23 @@ import (
 )
 
 type pushArguments struct {
-	Feature     string    `arg:"feature" help:"The pages with this tag"`
-	Tag         string    `arg:"tag" help:"Same as feature"`
+	Feature     string    `arg:"feature"`
+	Tag         string    `arg:"tag"`
 	Type        page.Type `arg:"type"`
-	Slugs       []string  `arg:"slugs" help:"These pages. A deletion is sent only if named here"`
+	Slugs       []string  `arg:"slugs" help:"A deletion is sent only if named"`
 	Message     string    `arg:"message"`
 	DryRun      bool      `arg:"dry_run"`
-	NoDistill   bool      `arg:"no_distill" help:"Do not pause for the reasoning"`
-	DistillDone bool      `arg:"distill_done" help:"The steps of PUSH_PAUSED are done"`
-	SourceSlug  page.Slug `arg:"source_slug" help:"The source page; needed with distill_done"`
-	SourceBody  string    `arg:"source_body" help:"Writes that page too"`
-	SessionID   string    `arg:"session_id" help:"Yours, from the session-start context"`
+	NoDistill   bool      `arg:"no_distill" help:"Skip the pause"`
+	DistillDone bool      `arg:"distill_done"`
+	SourceSlug  page.Slug `arg:"source_slug"`
+	SourceBody  string    `arg:"source_body"`
+	SessionID   string    `arg:"session_id" help:"Yours, from the session start"`
 }
 
 func pushTool() tool {
 	return newTool("ctx_push", writes|destroys|networked,
-		"Share the pages that you wrote, or that slugs or a tag select, when the user asks. It may answer PUSH_PAUSED, to ask once for the session's reasoning, "+
-			"or MERGE_REQUIRED: follow the steps given, then call again.", push)
+		"Share the pages you wrote, or those of slugs or tag (alias feature), only when the user asks. "+
+			"On PUSH_PAUSED or MERGE_REQUIRED, follow the steps given.", push)
 }
 
 func push(ctx context.Context, s *workplace, args pushArguments) (string, error) {

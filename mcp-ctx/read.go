@@ -13,13 +13,13 @@ import (
 type readArguments struct {
 	Slug    string    `arg:"slug"`
 	Type    page.Type `arg:"type"`
-	Section string    `arg:"section" help:"a heading"`
-	Offset  int       `arg:"offset" help:"to read on in a long page"`
+	Section string    `arg:"section"`
+	Offset  int       `arg:"offset"`
 }
 
 func readTool() tool {
 	return newTool("ctx_read", readOnly,
-		"Read a team page, or one section, with its backlinks. With no slug: the index of the most useful pages.", read)
+		"Read a page or one section. No slug: the index.", read)
 }
 
 func read(ctx context.Context, s *workplace, args readArguments) (string, error) {

@@ -4,11 +4,11 @@ import (
 	"context"
 	"net/url"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
+
+	"gitctx/plumbing/sys/files"
 )
 
 // mayAskRoots reports whether the client's roots could still lead to a project.
@@ -29,11 +29,7 @@ func (c *connection) setRoots(answer *mcp.ListRootsResult) {
 	}
 	for _, root := range answer.Roots {
 		if uri, err := url.Parse(root.URI); err == nil && uri.Scheme == "file" {
-			dir := uri.Path
-			if drive := strings.TrimPrefix(dir, "/"); filepath.VolumeName(drive) != "" {
-				dir = drive
-			}
-			c.roots = append(c.roots, dir)
+			c.roots = append(c.roots, files.FromURIPath(uri.Path))
 		}
 	}
 }

@@ -10,10 +10,10 @@ import (
 )
 
 type searchArguments struct {
-	Query *string   `arg:"query" help:"plain text: a question, words, an identifier or a path"`
+	Query *string   `arg:"query"`
 	Type  page.Type `arg:"type"`
 	Tag   string    `arg:"tag"`
-	Limit int       `arg:"limit" help:"default 10"`
+	Limit int       `arg:"limit"`
 }
 
 // maxHits is more than one result has room for.
@@ -21,7 +21,7 @@ const maxHits = 200
 
 func searchTool() tool {
 	return newTool("ctx_search", readOnly,
-		"Search the team's pages. Hits give summary, best section and snippet. With only type or tag: the latest such pages.",
+		"Search team memory by question, identifier or path; or list a type or tag.",
 		func(ctx context.Context, s *workplace, args searchArguments) (string, error) {
 			query := library.Query{Type: args.Type, Tag: args.Tag, Limit: min(args.Limit, maxHits)}
 			if args.Query != nil {

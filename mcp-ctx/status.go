@@ -8,12 +8,12 @@ import (
 )
 
 type statusArguments struct {
-	NoDrift bool `arg:"no_drift" help:"Skip the network"`
+	NoDrift bool `arg:"no_drift"`
 }
 
 func statusTool() tool {
 	return newTool("ctx_status", readOnly|networked,
-		"Show which pages are unpushed, changed on the server or in conflict.",
+		"Unpushed, outdated and conflicting pages. no_drift: offline.",
 		func(ctx context.Context, s *workplace, args statusArguments) (string, error) {
 			state, err := teamsync.Status(ctx, s.library.Home, !args.NoDrift)
 			if err != nil {

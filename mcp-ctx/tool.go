@@ -48,12 +48,22 @@ func newTool[A any](name string, does effect, description string, run func(conte
 	}}
 }
 
+// alwaysLoaded spares the model a step in Claude Code, which otherwise shows
+// only a tool's name until the model asks for the rest.
+func (t tool) alwaysLoaded() tool {
+	t.definition.Meta = &mcp.Meta{AdditionalFields: map[string]any{"anthropic/alwaysLoad": true}}
+	return t
+}
+
+// annotations leaves out the hints that the protocol gives no meaning for a read-only tool.
 func (e effect) annotations() mcp.ToolAnnotation {
 	changes := e&(writes|destroys) != 0
-	return mcp.ToolAnnotation{
-		ReadOnlyHint:    new(!changes),
-		DestructiveHint: new(e&destroys != 0),
-		IdempotentHint:  new(!changes || e&idempotent != 0),
-		OpenWorldHint:   new(e&networked != 0),
+	hints := mcp.ToolAnnotation{ReadOnlyHint: new(!changes), OpenWorldHint: new(e&networked != 0)}
+	if changes {
+		hints.DestructiveHint = new(e&destroys != 0)
 	}
+	if e&idempotent != 0 {
+		hints.IdempotentHint = new(true)
+	}
+	return hints
 }

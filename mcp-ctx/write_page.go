@@ -10,27 +10,25 @@ import (
 )
 
 type writePageArguments struct {
-	Slug       string    `arg:"slug,required" help:"kebab-case name"`
+	Slug       string    `arg:"slug,required" help:"kebab-case"`
 	Type       page.Type `arg:"type,required"`
-	Body       string    `arg:"body,required" help:"Markdown"`
-	Summary    *string   `arg:"reasoning_summary" help:"The conclusion, in one sentence"`
+	Body       string    `arg:"body,required"`
+	Summary    *string   `arg:"reasoning_summary"`
 	Tags       *[]string `arg:"tags"`
-	Related    *[]string `arg:"related" help:"Slugs"`
-	Sources    *[]string `arg:"sources" help:"Slugs of source pages"`
-	Code       *[]string `arg:"code" help:"Code it is about: path, dir/, path:10-40 or path#Symbol"`
+	Related    *[]string `arg:"related"`
+	Sources    *[]string `arg:"sources"`
+	Code       *[]string `arg:"code" help:"path, dir/, path:10-40 or path#Symbol"`
 	Supersedes *[]string `arg:"supersedes" help:"Slugs that it retires"`
 	Author     string    `arg:"author"`
 	Agent      string    `arg:"agent"`
-	Replace    bool      `arg:"replace" help:"Overwrite text that you have not read"`
+	Replace    bool      `arg:"replace" help:"Overwrite unread text"`
 }
 
 func writePageTool() tool {
 	return newTool("ctx_write_page", destroys|idempotent,
-		"Create or rewrite a page, locally until ctx_push. Types: concept (a mechanism and its rationale), "+
-			"entity (one real component: its job, location and traps), analysis (options compared), "+
-			"source (how a session reached its decision). Every time, give a reasoning_summary that states the conclusion, "+
-			"and a '## Agent Reasoning' section on what you weighed and rejected. "+
-			"The body is replaced whole, so read an existing page first. Omitted metadata is kept; an empty value clears it.",
+		"Create a page, or replace its whole body. Types: concept (a mechanism and why), entity (a component), "+
+			"analysis (options compared), source (how a session decided). Every time, give a reasoning_summary that states the conclusion, "+
+			"and a '## Agent Reasoning' section on what you weighed and rejected. Omitted metadata is kept; an empty value clears it.",
 		func(ctx context.Context, s *workplace, args writePageArguments) (string, error) {
 			return s.written(edit.Write(ctx, s.library, &s.seen, edit.WriteRequest{
 				Slug: args.Slug, Type: string(args.Type), Body: args.Body,

@@ -1,7 +1,7 @@
 package tests
 
 import (
-	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -61,7 +61,7 @@ func TestServerOffersNothingOutsideAProject(t *testing.T) {
 	testkit.Equal(t, ana.Exists(".contexo"), false)
 }
 
-func TestToolListIsSmallAndHonest(t *testing.T) {
+func TestToolListIsHonest(t *testing.T) {
 	t.Parallel()
 	ana := testkit.NewTeam(t).Join("ana", "--no-hooks")
 	ana.Remove(".contexo/.sync")
@@ -69,11 +69,6 @@ func TestToolListIsSmallAndHonest(t *testing.T) {
 	tools := agent.Tools()
 	testkit.Equal(t, ana.Exists(".contexo/.sync"), false)
 
-	list, err := json.Marshal(tools)
-	t.Logf("tools/list: %d tools, %d bytes; instructions: %d bytes", len(tools), len(list), len(agent.Instructions))
-	if err != nil || len(list) >= 9_900 || len(agent.Instructions) >= 2_000 {
-		t.Errorf("too large, or %v", err)
-	}
 	readOnly := map[string]bool{
 		"ctx_write_page": false, "ctx_edit_page": false, "ctx_push": false, "ctx_pull": false,
 		"ctx_status": true, "ctx_read": true, "ctx_search": true, "ctx_why": true,
@@ -85,6 +80,26 @@ func TestToolListIsSmallAndHonest(t *testing.T) {
 			t.Errorf("%s: read-only is %v", tool.Name, *tool.Annotations.ReadOnlyHint)
 		}
 		testkit.Contains(t, agent.Fails(tool.Name, testkit.Args{"nonsense": 1}), `unknown argument "nonsense"`)
+	}
+}
+
+// With the 2,500 characters of a session's start, the whole stays under 10,000.
+func TestStandingCostIsSmall(t *testing.T) {
+	t.Parallel()
+	ana := testkit.NewTeam(t).Join("ana", "--no-hooks")
+	answer := ana.WithInput(`{"jsonrpc":"2.0","id":1,"method":"tools/list","params":{"_meta":{` +
+		`"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}` + "\n").Run("mcp-ctx").Stdout
+	testkit.Contains(t, answer, `"name":"ctx_push"`, `"anthropic/alwaysLoad":true`)
+	instructions := ana.Agent().Instructions
+	t.Logf("tools/list: %d bytes; instructions: %d bytes", len(answer), len(instructions))
+	if total := len(answer) + len(instructions); total > 7_000 {
+		t.Errorf("tools/list and the instructions take %d bytes", total)
+	}
+
+	opening, _, _ := strings.Cut(instructions, "\n")
+	testkit.Contains(t, opening, "arrive unasked", "ctx_search", "ctx_write_page", "ctx_push only when the user asks")
+	if len(opening) > 250 {
+		t.Errorf("Codex would cut the first paragraph, of %d characters", len(opening))
 	}
 }
 

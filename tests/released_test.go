@@ -137,6 +137,9 @@ func assertReleasedCapture(t testing.TB, ana *testkit.Member) {
 }
 
 func assertReleasedWiring(t testing.TB, ana *testkit.Member) {
+	testkit.Contains(t, ana.Try("doctor").Output(), ".codex/config.toml lacks some", ".gemini/settings.json lacks some")
+	ana.Ctx("hooks", "install")
+	ana.Ctx("mcp", "install")
 	testkit.Contains(t, ana.Ctx("hooks", "status"), "claude: installed", "codex:  installed", "cursor: installed", "gemini: installed",
 		"git:    installed", "post-checkout", "post-commit", "post-merge", "post-rewrite", "pre-push")
 	servers := strings.Join(strings.Fields(ana.Ctx("mcp", "status", "--tool", "all")), " ")

@@ -44,6 +44,15 @@ func Within(dir, path string) (string, bool) {
 	return filepath.ToSlash(relative), err == nil && filepath.IsLocal(relative)
 }
 
+// FromURIPath gives the file that the path of a file: URI names. On Windows,
+// that is "c:/x" for "/c:/x". Any other path stays as it is.
+func FromURIPath(path string) string {
+	if rest, ok := strings.CutPrefix(path, "/"); ok && strings.HasSuffix(filepath.VolumeName(rest), ":") {
+		return rest
+	}
+	return path
+}
+
 // GitFilePrefix starts a .git that is a pointer.
 const GitFilePrefix = "gitdir: "
 
