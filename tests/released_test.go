@@ -137,7 +137,8 @@ func assertReleasedCapture(t testing.TB, ana *testkit.Member) {
 }
 
 func assertReleasedWiring(t testing.TB, ana *testkit.Member) {
-	testkit.Contains(t, ana.Try("doctor").Output(), ".codex/config.toml lacks some", ".gemini/settings.json lacks some")
+	// Every entry is known as ours, and an install adds what has been needed since.
+	testkit.Lacks(t, ana.Ctx("hooks", "status")+ana.Ctx("mcp", "status", "--tool", "all"), "not installed")
 	ana.Ctx("hooks", "install")
 	ana.Ctx("mcp", "install")
 	testkit.Contains(t, ana.Ctx("hooks", "status"), "claude: installed", "codex:  installed", "cursor: installed", "gemini: installed",
