@@ -6,7 +6,6 @@ import (
 	"os"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -16,6 +15,7 @@ import (
 	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/source"
+	"gitctx/plumbing/sys/files"
 	"gitctx/plumbing/sys/git"
 )
 
@@ -32,13 +32,20 @@ type connection struct {
 	mu    sync.Mutex
 	roots []string // nil until the client has been asked
 	place *workplace
+	// entered is another work tree of the same repository, while the agent is there.
+	entered *workplace
 }
 
 // workplace is what a tool works with.
 type workplace struct {
 	library *library.Library
-	seen    edit.Session
-	own     teamsync.Own
+	*memory
+}
+
+// memory is what the connection has read and written.
+type memory struct {
+	seen edit.Session
+	own  teamsync.Own
 }
 
 // prepare offers the tools if there is a project, or may be one. A broken
@@ -46,10 +53,7 @@ type workplace struct {
 func (c *connection) prepare(ctx context.Context) {
 	_, err := c.find()
 	if isOutside(err) && c.mayAskRoots(ctx) && !server.IsModernRequest(ctx) {
-		ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
-		defer cancel()
-		answer, _ := c.server.RequestRoots(ctx, mcp.ListRootsRequest{})
-		c.setRoots(answer)
+		c.askRoots(ctx)
 		_, err = c.find()
 	}
 	// The newer protocol lets us ask for roots only from inside a call.
@@ -62,6 +66,12 @@ func (c *connection) prepare(ctx context.Context) {
 func (c *connection) find() (*workplace, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.entered != nil {
+		if p := c.entered.library.Home; p.Present() && files.Exists(c.entered.library.Host.Root) {
+			return c.entered, p.Revive(context.Background())
+		}
+		c.leave()
+	}
 	if c.place != nil {
 		if p := c.place.library.Home; p.Present() {
 			return c.place, p.Revive(context.Background())
@@ -72,15 +82,22 @@ func (c *connection) find() (*workplace, error) {
 	var err error
 	for _, dir := range c.candidates() {
 		var p *library.Library
-		if p, err = library.Open(dir, source.Caller{Attendance: git.Unattended}); err == nil {
-			p.Home.Files.Watch()
-			c.place = &workplace{library: p}
+		if p, err = openWatched(dir); err == nil {
+			c.place = &workplace{p, &memory{}}
 		}
 		if !isOutside(err) {
 			break
 		}
 	}
 	return c.place, err
+}
+
+func openWatched(dir string) (*library.Library, error) {
+	l, err := library.Open(dir, source.Caller{Attendance: git.Unattended})
+	if err == nil {
+		l.Home.Files.Watch()
+	}
+	return l, err
 }
 
 func (c *connection) candidates() []string {
@@ -114,6 +131,7 @@ func clientOf(ctx context.Context) (name string, capabilities mcp.ClientCapabili
 func (c *connection) close() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.leave()
 	if c.place != nil {
 		c.place.library.Home.Files.Close()
 	}

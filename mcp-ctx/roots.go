@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/url"
 	"os"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -20,6 +21,21 @@ func (c *connection) mayAskRoots(ctx context.Context) bool {
 	return !hostNamedDir && c.roots == nil && capabilities.Roots != nil
 }
 
+// mayHaveMoved reports whether the agent could now be in another work tree.
+// Claude Code changes its roots then, but does not say so.
+func (c *connection) mayHaveMoved(ctx context.Context, s *workplace) bool {
+	_, capabilities := clientOf(ctx)
+	return !c.hasDir() && capabilities.Roots != nil && s.library.Host.HasLinkedWorkTrees()
+}
+
+// askRoots is for the older protocol, in which a server may send requests.
+func (c *connection) askRoots(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	answer, _ := c.server.RequestRoots(ctx, mcp.ListRootsRequest{})
+	c.setRoots(answer)
+}
+
 func (c *connection) setRoots(answer *mcp.ListRootsResult) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -32,13 +48,19 @@ func (c *connection) setRoots(answer *mcp.ListRootsResult) {
 			c.roots = append(c.roots, files.FromURIPath(uri.Path))
 		}
 	}
+	c.followRoots()
 }
 
 // rootsQuestion takes the roots from a repeated call, or returns the question
 // that makes the client repeat it. It is nil when the call can go on.
 func (c *connection) rootsQuestion(ctx context.Context, answers mcp.InputResponses) *server.InputRequestBuilder {
 	const id = "roots"
-	if _, err := c.find(); !isOutside(err) || !c.mayAskRoots(ctx) {
+	s, err := c.find()
+	switch {
+	case !(isOutside(err) && c.mayAskRoots(ctx) || err == nil && c.mayHaveMoved(ctx, s)):
+		return nil
+	case !server.IsModernRequest(ctx):
+		c.askRoots(ctx)
 		return nil
 	}
 	if _, answered := answers[id]; !answered {

@@ -36,6 +36,28 @@ func TestServerFindsTheProject(t *testing.T) {
 	}
 }
 
+func TestServerFollowsTheRootsIntoAnotherWorkTree(t *testing.T) {
+	t.Parallel()
+	for _, protocol := range []string{testkit.Legacy, testkit.Modern} {
+		ana := testkit.NewTeam(t).Join("ana", "--no-hooks")
+		roots := []string{ana.Dir}
+		agent := ana.AgentOn(testkit.Host{Protocol: protocol, Roots: roots})
+		agent.Call("ctx_write_page", testkit.Args{"slug": "before", "type": "concept", "body": "Written first."})
+
+		side := ana.In("../side")
+		ana.Git("worktree", "add", "-q", side.Dir)
+		side.WriteFile("refund.go", "package acme\n")
+		side.Commit("Refund")
+		roots[0] = side.Dir
+		agent.Call("ctx_write_page", testkit.Args{"slug": "refunds", "type": "concept", "body": "They wait.", "code": "refund.go"})
+		testkit.Contains(t, agent.Call("ctx_why", testkit.Args{"path": side.Path("refund.go")}), "refunds", "fresh")
+
+		roots[0] = ana.Dir
+		ana.Git("worktree", "remove", side.Dir)
+		testkit.Contains(t, agent.Call("ctx_push", nil), "Pushed 2 page(s)")
+	}
+}
+
 func TestServerOffersNothingOutsideAProject(t *testing.T) {
 	t.Parallel()
 	team := testkit.NewTeam(t)

@@ -127,3 +127,6 @@ func mainWorkTree(common string) string {
 	}
 	return filepath.Join(common, named)
 }
+
+// HasLinkedWorkTrees reports whether the repository has any from `git worktree add`.
+func (h *Host) HasLinkedWorkTrees() bool { return files.IsDir(filepath.Join(h.Common, "worktrees")) }
