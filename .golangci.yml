@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [browser, docs, remotes]
+  build-tags: [browser, docs, hosts, remotes]
 
 linters:
   default: standard

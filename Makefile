@@ -70,9 +70,9 @@ test-web: build
 test-remotes:
 	go test -count=1 -tags remotes -run '^Test(RemoteOverSSH|RemoteOnGitea|CommitsAreSigned)' ./tests
 
-# The real agent programs, from npm. Too large for CI.
+# The real agent programs, from npm. Needs Linux and Node.js 26. Too large for CI.
 test-hosts: build
-	scripts/hosts/run.sh
+	CTX_TEST_BIN="$(CURDIR)/bin" go test -count=1 -timeout 30m -tags hosts ./tests/hosts $(FLAGS)
 
 test-long:
 	CTX_SEQUENCES=2000 CTX_KILLS=500 CTX_CLIENTS=32 go test ./tests -count=1 -timeout 2h -run 'RandomTeam|Killed|Simultaneous'
@@ -83,7 +83,7 @@ test-long:
 
 # With the tags of the tests that `make test` leaves out.
 vet:
-	go vet -tags browser,docs,remotes ./...
+	go vet -tags browser,docs,hosts,remotes ./...
 
 linter:
 	@test "$$("$(LINT_DIR)/golangci-lint" version --short 2>/dev/null)" = $(LINT_VERSION) || \
