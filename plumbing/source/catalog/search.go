@@ -42,6 +42,7 @@ type Hit struct {
 }
 
 type candidate struct {
+	id    search.ID
 	ref   page.Ref
 	score float64
 	page  *page.Page
@@ -127,7 +128,7 @@ func (x *index) best(scores map[search.ID]float64, filter Filter, count int) ([]
 	var place string
 	err = x.each("SELECT id, place FROM pages WHERE id IN (SELECT value FROM json_each(?))", []any{jsonArray(ids)}, []any{&id, &place}, func() error {
 		ref, err := refAt(place)
-		candidates = append(candidates, candidate{ref: ref, score: scores[search.ID(id)]})
+		candidates = append(candidates, candidate{id: search.ID(id), ref: ref, score: scores[search.ID(id)]})
 		return err
 	})
 	slices.SortFunc(candidates, func(a, b candidate) int { return cmp.Or(cmp.Compare(b.score, a.score), a.ref.Compare(b.ref)) })

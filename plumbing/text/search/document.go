@@ -1,7 +1,8 @@
 // Package search cuts text into terms ([Scan], [Normalize]), and decides how well
 // a page answers a query, in two steps. [Ranking] scores every page by BM25F, from
 // the keys that [Indexer] made of it. [Ranking.Refine] then reads the best few, for
-// their best passage and for words that stand together. The package does no I/O.
+// their best passage and for words that stand together. For a prompt, where silence
+// may be the right answer, start at [NewCue]. The package does no I/O.
 package search
 
 import (
