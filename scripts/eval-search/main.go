@@ -15,6 +15,8 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+
+	"gitctx/scripts/beir"
 )
 
 func main() {
@@ -45,7 +47,7 @@ func run(bin string, dirs []string) error {
 }
 
 func evaluate(ctx context.Context, bin, dir string) error {
-	c, err := readCollection(dir)
+	c, err := beir.Read(dir)
 	if err != nil {
 		return err
 	}
@@ -62,7 +64,7 @@ func evaluate(ctx context.Context, bin, dir string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%s: %d documents, %d queries\n", filepath.Base(dir), len(c.documents), len(c.queries))
+	fmt.Printf("%s: %d documents, %d queries\n", filepath.Base(dir), len(c.Documents), len(c.Queries))
 	fmt.Printf("%-18s %19s %19s\n", "", "nDCG@10", "recall@5")
 	fmt.Printf("%-18s %9s %9s %9s %9s\n", "queries", "git-ctx", "BM25", "git-ctx", "BM25")
 	for _, part := range []struct {
@@ -70,8 +72,8 @@ func evaluate(ctx context.Context, bin, dir string) error {
 		first, step int
 	}{{"all", 0, 1}, {"odd (tuning)", 0, 2}, {"even (held out)", 1, 2}} {
 		fmt.Printf("%-18s %9.3f %9.3f %9.3f %9.3f\n", part.name,
-			c.mean(ndcg, ours, part.first, part.step), c.mean(ndcg, plain, part.first, part.step),
-			c.mean(recall, ours, part.first, part.step), c.mean(recall, plain, part.first, part.step))
+			mean(c, ndcg, ours, part.first, part.step), mean(c, ndcg, plain, part.first, part.step),
+			mean(c, recall, ours, part.first, part.step), mean(c, recall, plain, part.first, part.step))
 	}
 	fmt.Println()
 	return nil

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"math"
 	"slices"
+
+	"gitctx/scripts/beir"
 )
 
 const depth = 10
@@ -38,10 +40,10 @@ func recall(ranked []string, grades map[string]int) float64 {
 }
 
 // mean averages a metric over the queries first, first+step and so on.
-func (c *collection) mean(metric func([]string, map[string]int) float64, rankings [][]string, first, step int) float64 {
+func mean(c *beir.Collection, metric func([]string, map[string]int) float64, rankings [][]string, first, step int) float64 {
 	var sum, count float64
-	for i := first; i < len(c.queries); i += step {
-		sum, count = sum+metric(rankings[i], c.grades[c.queries[i].ID]), count+1
+	for i := first; i < len(c.Queries); i += step {
+		sum, count = sum+metric(rankings[i], c.Grades[c.Queries[i].ID]), count+1
 	}
 	return sum / count
 }

@@ -16,11 +16,12 @@ import (
 	"gitctx/plumbing/host"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/sys/git"
+	"gitctx/scripts/beir"
 )
 
 // rankByProduct makes a project with a page for each document, and asks its MCP
 // server each query. A title is the page's summary; slugs say nothing.
-func rankByProduct(ctx context.Context, c *collection, bin, scratch string) ([][]string, error) {
+func rankByProduct(ctx context.Context, c *beir.Collection, bin, scratch string) ([][]string, error) {
 	root := filepath.Join(scratch, "project")
 	if _, err := git.Inherit(scratch).Run(ctx, "init", "--quiet", root); err != nil {
 		return nil, err
@@ -30,7 +31,7 @@ func rankByProduct(ctx context.Context, c *collection, bin, scratch string) ([][
 	if output, err := setUp.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("git ctx init: %w\n%s", err, output)
 	}
-	ids, err := writePages(c.documents, filepath.Join(root, host.PagesFolder))
+	ids, err := writePages(c.Documents, filepath.Join(root, host.PagesFolder))
 	if err != nil {
 		return nil, err
 	}
@@ -45,8 +46,8 @@ func rankByProduct(ctx context.Context, c *collection, bin, scratch string) ([][
 	if _, err := server.Initialize(ctx, hello); err != nil {
 		return nil, err
 	}
-	rankings := make([][]string, len(c.queries))
-	for i, q := range c.queries {
+	rankings := make([][]string, len(c.Queries))
+	for i, q := range c.Queries {
 		hits, err := search(ctx, server, q.Text)
 		if err != nil {
 			return nil, fmt.Errorf("query %s: %w", q.ID, err)
@@ -58,7 +59,7 @@ func rankByProduct(ctx context.Context, c *collection, bin, scratch string) ([][
 	return rankings, nil
 }
 
-func writePages(documents []item, store string) (map[page.Slug]string, error) {
+func writePages(documents []beir.Item, store string) (map[page.Slug]string, error) {
 	if err := os.MkdirAll(filepath.Join(store, page.Concept.Dir()), 0o755); err != nil {
 		return nil, err
 	}

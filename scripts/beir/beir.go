@@ -1,4 +1,5 @@
-package main
+// Package beir reads retrieval collections for the evaluations.
+package beir
 
 import (
 	"encoding/csv"
@@ -13,21 +14,22 @@ import (
 	"strconv"
 )
 
-// item is a document or a query.
-type item struct {
+// Item is a document or a query.
+type Item struct {
 	ID    string `json:"_id"`
 	Title string `json:"title"`
 	Text  string `json:"text"`
 }
 
-// collection is a folder in BEIR's format.
-type collection struct {
-	documents []item
-	queries   []item                    // those that have judgments, in the order of the file
-	grades    map[string]map[string]int // by query, then by document
+// Collection is a folder in BEIR's format.
+type Collection struct {
+	Documents []Item
+	Queries   []Item                    // those that have judgments, in the order of the file
+	Grades    map[string]map[string]int // by query, then by document
 }
 
-func readCollection(dir string) (*collection, error) {
+// Read keeps only the queries that have a relevant document.
+func Read(dir string) (*Collection, error) {
 	documents, err := readItems(filepath.Join(dir, "corpus.jsonl"))
 	if err != nil {
 		return nil, err
@@ -43,22 +45,22 @@ func readCollection(dir string) (*collection, error) {
 	if err != nil {
 		return nil, err
 	}
-	queries = slices.DeleteFunc(queries, func(q item) bool { return len(grades[q.ID]) == 0 })
+	queries = slices.DeleteFunc(queries, func(q Item) bool { return len(grades[q.ID]) == 0 })
 	if len(queries) == 0 {
 		return nil, fmt.Errorf("%s: no query has a relevant document", dir)
 	}
-	return &collection{documents, queries, grades}, nil
+	return &Collection{documents, queries, grades}, nil
 }
 
-func readItems(path string) ([]item, error) {
+func readItems(path string) ([]Item, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	var items []item
+	var items []Item
 	for decoder := json.NewDecoder(file); ; {
-		var next item
+		var next Item
 		if err := decoder.Decode(&next); errors.Is(err, io.EOF) {
 			return items, nil
 		} else if err != nil {
