@@ -102,13 +102,16 @@ docs docs-check: build
 	CTX_TEST_BIN="$(CURDIR)/bin" go test -count=1 -tags docs -run '^TestReference$$' ./git-ctx ./tests $(REWRITE)
 
 ## Measure
-.PHONY: bench eval eval-anchors
+.PHONY: bench eval eval-recall eval-anchors
 
 bench: build
 	go run ./scripts/bench $(FLAGS)
 
 eval: build
 	go run ./scripts/eval-search -bin bin $(DATA)
+
+eval-recall: build
+	go run ./scripts/eval-recall -bin bin $(FLAGS) $(DATA)
 
 eval-anchors:
 	go run ./scripts/eval-anchors -repo "$(or $(REPO),.)" $(if $(FROM),-from "$(FROM)")
