@@ -17,7 +17,7 @@ func commandGroups(a *app) []commandGroup {
 			importCommand(a), lintCommand(a),
 		}},
 		{"Find and read:", []*cobra.Command{
-			searchCommand(a), showCommand(a), lsCommand(a), webCommand(a),
+			searchCommand(a), showCommand(a), lsCommand(a), recallCommand(a), webCommand(a),
 		}},
 		{"Tie pages to code:", []*cobra.Command{
 			whyCommand(a), staleCommand(a), verifyCommand(a),

@@ -9,6 +9,7 @@ import (
 
 	"gitctx/plumbing/host/anchor"
 	"gitctx/plumbing/ops/library"
+	"gitctx/plumbing/ops/recall"
 	"gitctx/plumbing/ops/timeline"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
@@ -35,9 +36,11 @@ func showCommand(a *app) *cobra.Command {
 				read = func() (*library.Reading, error) { return timeline.At(ctx, l.Home, request, revision) }
 			}
 			r, err := read()
-			switch {
-			case err != nil:
+			if err != nil {
 				return err
+			}
+			recall.LogOpened(l, r)
+			switch {
 			case request.Raw:
 				a.page(ctx, r.Text)
 				return nil

@@ -2,10 +2,10 @@ package hooks
 
 import (
 	"cmp"
-	"strings"
 
 	"gitctx/hooks/transcript"
 	"gitctx/plumbing/host/session"
+	"gitctx/plumbing/ops/recall"
 )
 
 const claudeName = "claude"
@@ -20,8 +20,13 @@ func claude() agent {
 			events: []hookEvent{
 				{name: "SessionStart"},
 				{name: "UserPromptSubmit"},
-				{name: "PostToolUse", matcher: "Read|Edit|MultiEdit|Write|NotebookEdit"},
+				{name: "PreToolUse", matcher: "Edit|MultiEdit|Write|NotebookEdit|Agent|Task"},
+				{name: "PostToolUse", matcher: "Read|Edit|MultiEdit|Write|NotebookEdit|Grep|Bash|mcp__ctx__ctx_read|mcp__ctx__ctx_write_page|mcp__ctx__ctx_edit_page"},
+				{name: "PostToolUseFailure", matcher: "Bash"},
+				{name: "SubagentStart"},
+				{name: "SubagentStop"},
 				{name: "Stop"},
+				{name: "SessionEnd"},
 			},
 		},
 		mcp: serverFile{
@@ -36,31 +41,26 @@ func claude() agent {
 }
 
 func readClaude(p payload) event {
-	switch p.Event {
-	case "SessionStart":
-		return event{moment: sessionStarted}
-	case "UserPromptSubmit":
-		// Kept in case the transcript is missing, lags, or is too long to search.
-		return event{promptSubmitted, session.Exchange{Key: p.PromptID, Prompt: p.Prompt}}
-	case "PostToolUse":
-		return event{toolUsed, session.Exchange{Tools: []string{p.Tool}, Files: p.toolFile()}}
-	case "Stop", "":
+	p.Event = cmp.Or(p.Event, "Stop")
+	e := p.commonEvent(p.PromptID)
+	e.transcript, e.outcome = transcript.LastTurn, recall.Succeeded
+	switch {
+	case p.Event == "PostToolUseFailure" && !p.Interrupted:
+		e.moment, e.outcome = toolUsed, recall.Failed
+	case e.moment == subagentEnded && p.SubagentType == "":
+		return event{} // one of the program's own, such as its suggester of prompts
+	case e.moment == turnEnded:
 		turn := transcript.LastTurn(p.Transcript)
-		// The file is written late, so the final message may not be in it yet.
-		if final := strings.TrimSpace(p.LastMessage); final != "" {
-			for n := len(turn.Replies); n > 0 && isPartOf(turn.Replies[n-1], final); n-- {
-				turn.Replies = turn.Replies[:n-1]
-			}
-			turn.Replies = append(turn.Replies, final)
+		e.Exchange = session.Exchange{
+			Key: cmp.Or(p.PromptID, turn.ID), Prompt: turn.Prompt, Replies: turn.EndingIn(p.LastMessage), Tools: turn.Tools, Files: turn.Files,
 		}
-		return event{turnEnded, session.Exchange{
-			Key: cmp.Or(p.PromptID, turn.ID), Prompt: turn.Prompt, Replies: turn.Replies, Tools: turn.Tools, Files: turn.Files,
-		}}
 	}
-	return event{}
+	if p.Timestamp != "" { // Copilot CLI or VS Code, running Claude Code's hooks
+		e.deaf = e.moment == promptSubmitted || e.moment == toolPending
+		e.emptied = e.emptied || p.Source == "resume"
+	}
+	return e
 }
-
-func isPartOf(block, message string) bool { return strings.Contains(message, strings.TrimSpace(block)) }
 
 func answerClaude(p payload, context string) answer {
 	a := answerNested(p, context)

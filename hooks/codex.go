@@ -1,9 +1,7 @@
 package hooks
 
 import (
-	"strings"
-
-	"gitctx/plumbing/host/session"
+	"gitctx/hooks/transcript"
 	"gitctx/plumbing/sys/git"
 )
 
@@ -22,6 +20,9 @@ func codex() agent {
 				{name: "UserPromptSubmit"},
 				{name: "PostToolUse", matcher: "Bash|Edit|Write|mcp__ctx__ctx_push"},
 				{name: "Stop"},
+				{name: "PreToolUse", matcher: "Edit|Write|spawn_agent|collaborationspawn_agent"},
+				{name: "SubagentStart"},
+				{name: "SubagentStop"},
 			},
 		},
 		mcp: tomlServerFile{
@@ -38,31 +39,12 @@ func codex() agent {
 }
 
 func readCodex(p payload) event {
-	switch p.Event {
-	case "SessionStart":
-		return event{moment: sessionStarted}
-	case "UserPromptSubmit":
-		return event{promptSubmitted, session.Exchange{Key: p.TurnID, Prompt: p.Prompt}}
-	case "PostToolUse":
-		return event{toolUsed, session.Exchange{Tools: []string{p.Tool}, Files: codexFiles(p.ToolInput.Command)}}
-	case "Stop":
-		return event{turnEnded, session.Exchange{Key: p.TurnID, Replies: []string{p.LastMessage}}}
-	}
-	return event{}
-}
-
-// codexFiles finds what may be file names in a patch or a shell command: Codex
-// has no tool that reads a file.
-func codexFiles(command string) []string {
-	if !strings.Contains(command, "*** Begin Patch") {
-		firstLine, _, _ := strings.Cut(command, "\n") // the rest may be a here-document
-		return strings.FieldsFunc(firstLine, func(r rune) bool { return strings.ContainsRune(" \t\"'|&;<>()", r) })
-	}
-	var files []string
-	for line := range strings.Lines(command) {
-		if header, file, ok := strings.Cut(line, ": "); ok && strings.HasPrefix(header, "*** ") {
-			files = append(files, strings.TrimSpace(file))
+	e := p.commonEvent(p.TurnID)
+	if e.transcript = transcript.LastCodexTurn; e.moment == turnEnded {
+		e.Replies = []string{p.LastMessage}
+		if turn := transcript.LastCodexTurn(p.Transcript); turn.ID == p.TurnID {
+			e.Replies = turn.EndingIn(p.LastMessage)
 		}
 	}
-	return files
+	return e
 }

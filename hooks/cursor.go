@@ -1,7 +1,5 @@
 package hooks
 
-import "gitctx/plumbing/host/session"
-
 func cursor() agent {
 	return agent{
 		name:     "cursor",
@@ -15,8 +13,10 @@ func cursor() agent {
 			events: []hookEvent{
 				{name: "sessionStart"},
 				{name: "beforeSubmitPrompt"},
-				{name: "postToolUse", matcher: "Read|Write|ctx_push"},
+				{name: "postToolUse", matcher: "Read|Write|ctx_push|Shell|Grep"},
 				{name: "afterAgentResponse"},
+				{name: "preCompact"},
+				{name: "stop"},
 			},
 		},
 		mcp: serverFile{
@@ -35,12 +35,16 @@ func readCursor(p payload) event {
 	switch p.Event {
 	case "sessionStart":
 		return event{moment: sessionStarted}
+	case "preCompact":
+		return event{emptied: true}
 	case "beforeSubmitPrompt":
-		return event{promptSubmitted, session.Exchange{Key: p.GenerationID, Prompt: p.Prompt}}
+		return event{moment: promptSubmitted, Key: p.GenerationID, Prompt: p.Prompt, deaf: true}
 	case "postToolUse":
-		return event{toolUsed, session.Exchange{Tools: []string{p.Tool}, Files: p.toolFile()}}
+		return event{moment: toolUsed}
 	case "afterAgentResponse":
-		return event{turnEnded, session.Exchange{Key: p.GenerationID, Replies: []string{p.Text}}}
+		return event{moment: turnEnded, Key: p.GenerationID, Replies: []string{p.Text}}
+	case "stop", "sessionEnd":
+		return event{moment: turnBroken} // unless a response has ended it
 	}
 	return event{}
 }

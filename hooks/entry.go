@@ -74,6 +74,9 @@ func (e Entry) diagnosed() Entry {
 		return e
 	}
 	e.Problem, e.Fix = e.Path+problem, "run `git ctx "+string(e.Part)+" install --tool "+e.Tool+"`"
+	if e.State == Incomplete && e.Expected {
+		e.Fix += ", or `git ctx init` again for every host"
+	}
 	return e
 }
 

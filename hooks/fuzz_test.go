@@ -5,21 +5,25 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/host/session"
+	"gitctx/plumbing/ops/recall"
 )
 
 func FuzzPayload(f *testing.F) {
-	for _, host := range []string{"claude", "codex", "cursor", "gemini"} {
-		data, err := os.ReadFile("testdata/" + host + ".jsonl")
+	for _, agent := range []string{"claude", "codex", "cursor", "gemini"} {
+		data, err := os.ReadFile("testdata/" + agent + ".jsonl")
 		if err != nil {
 			f.Fatal(err)
 		}
 		for line := range bytes.Lines(data) {
-			f.Add(line, host)
+			f.Add(line, agent)
 		}
 	}
+	root := f.TempDir()
 	f.Fuzz(func(t *testing.T, data []byte, flag string) {
 		p, err := readPayload(bytes.NewReader(data))
 		if err != nil {
@@ -27,8 +31,10 @@ func FuzzPayload(f *testing.F) {
 		}
 		p.Transcript = "" // it would name any file on this machine
 		sender := p.sender(flag)
-		if e := sender.read(p); e.moment == toolUsed && len(e.Tools) != 1 {
-			t.Errorf("a tool event names %d tools", len(e.Tools))
+		for _, cue := range p.toolCues(recall.Site{Host: &host.Host{Root: root}, Dir: root}, sender.read(p)) {
+			if slices.ContainsFunc(cue.Paths(), func(path string) bool { return !filepath.IsLocal(path) }) {
+				t.Errorf("a tool names %q", cue.Paths())
+			}
 		}
 		if id := string(session.NewSessionID(p.Session)); !filepath.IsLocal(id) || filepath.Base(id) != id {
 			t.Errorf("the session's file is %q", id)

@@ -1,9 +1,10 @@
 package hooks
 
 import (
+	"encoding/json"
 	"strings"
 
-	"gitctx/plumbing/host/session"
+	"gitctx/plumbing/ops/recall"
 	"gitctx/plumbing/sys/git"
 )
 
@@ -22,8 +23,12 @@ func gemini() agent {
 				`"env":{"GIT_CONFIG_PARAMETERS":"'help.autocorrect=0'"}}`,
 			events: []hookEvent{
 				{name: "SessionStart"},
-				{name: "AfterTool", matcher: "read_file|write_file|replace|ctx_push"},
+				{name: "BeforeAgent"},
+				{name: "BeforeTool", matcher: "invoke_agent"},
+				{name: "AfterTool", matcher: "read_file|write_file|replace|ctx_push|run_shell_command|invoke_agent|ctx_read|ctx_write_page|ctx_edit_page"},
 				{name: "AfterAgent"},
+				{name: "PreCompress", matcher: "manual"},
+				{name: "SessionEnd"},
 			},
 		},
 		mcp: serverFile{
@@ -33,21 +38,49 @@ func gemini() agent {
 			server: `{"command":"mcp-ctx","args":[],"env":` + passedOn(git.SensitiveVariables()) + `}`,
 		},
 		read:     readGemini,
-		answer:   answerNested,
+		answer:   answerGemini,
 		approval: "start Gemini CLI at the top of the repository, and trust the folder",
 	}
 }
 
-func readGemini(p payload) event {
+func readGemini(p payload) (e event) {
+	// Gemini has no id for a turn, but every hook of one event gets the same time.
+	typed, _, _ := strings.Cut(p.Prompt, "--- Content from referenced files ---")
 	switch p.Event {
 	case "SessionStart":
-		return event{moment: sessionStarted}
+		// A resumed session has lost what hooks gave it.
+		return event{moment: sessionStarted, emptied: p.Source == "resume" || p.Source == "clear"}
+	case "PreCompress":
+		// With "auto" it only says that the size is being checked.
+		return event{emptied: p.Trigger == "manual"}
+	case "BeforeAgent":
+		return event{moment: promptSubmitted, Key: p.Timestamp, Prompt: typed}
+	case "BeforeTool":
+		return event{moment: toolPending, deaf: true, hidesSubagents: true}
 	case "AfterTool":
-		return event{toolUsed, session.Exchange{Tools: []string{p.Tool}, Files: p.toolFile()}}
+		e = event{moment: toolUsed, outcome: recall.Succeeded, hidesSubagents: true}
+		if p.delegates() {
+			e.moment, e.Key, e.Prompt, e.Replies = subagentEnded, p.Timestamp, p.task(), []string{string(p.ToolResponse)}
+		} else if _, code, told := strings.Cut(string(p.ToolResponse), "\nExit Code: "); told && !strings.HasPrefix(code, "0") {
+			e.outcome = recall.Failed
+		}
 	case "AfterAgent":
 		reply := strings.TrimSuffix(p.PromptResponse, "[no response text]")
-		// Gemini has no id for a turn, but every hook of one event gets the same time.
-		return event{turnEnded, session.Exchange{Key: p.Timestamp, Prompt: p.Prompt, Replies: []string{reply}}}
+		return event{moment: turnEnded, Key: p.Timestamp, KeyIsTime: true, Prompt: typed, Replies: []string{reply}}
+	case "SessionEnd":
+		e.moment = turnBroken
 	}
-	return event{}
+	return e
+}
+
+// answerGemini briefs a subagent through its task, as no hook speaks to one.
+func answerGemini(p payload, context string) answer {
+	a := answerNested(p, context)
+	if a.Nested != nil && p.Event == "BeforeTool" {
+		if a.Nested.Context = ""; json.Unmarshal(p.ToolInput.sent, &a.Nested.ToolInput) != nil {
+			return answer{}
+		}
+		a.Nested.ToolInput["prompt"], _ = json.Marshal(p.task() + "\n\n" + context)
+	}
+	return a
 }

@@ -6,13 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
-	"time"
 
-	"gitctx/plumbing/host"
 	"gitctx/plumbing/host/session"
 	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/recall"
@@ -20,12 +15,6 @@ import (
 	"gitctx/plumbing/source"
 	"gitctx/plumbing/sys/files"
 )
-
-// recallPatience is how long an agent is kept waiting for text that it can do without.
-const recallPatience = 2 * time.Second
-
-// mostPaths bounds the file names that one hook looks up.
-const mostPaths = 100
 
 // Handle answers one call of an agent's hook: it records what the payload
 // tells, and returns the JSON to print, with any pages to recall.
@@ -57,42 +46,101 @@ func Handle(ctx context.Context, agent string, input io.Reader) (output []byte) 
 		return
 	}
 	defer l.Home.Shelter(ctx)
-	e := sender.read(p)
-	e.Files = projectFiles(l.Host.Root, dir, e.Files, e.moment == toolUsed)
-	err = record(ctx, session.Buffers(l.Home.PendingDir()), p, e)
-	recalled, recallErr := recallFor(ctx, l, p, e)
-	reply, err = sender.answer(p, recalled), errors.Join(err, recallErr)
+	c := call{payload: p, event: sender.read(p), library: l, at: recall.Site{Host: l.Host, Dir: dir}, session: session.NewSessionID(p.Session)}
+	if c.moment == toolPending || c.moment == toolUsed {
+		c.cues = p.toolCues(c.at, c.event)
+	}
+	err = c.record(ctx)
+	if recall.Enabled(l) {
+		ctx, cancel := context.WithTimeout(ctx, recall.Patience)
+		defer cancel()
+		recalled, recallErr := c.recall(ctx)
+		reply, err = sender.answer(p, recalled), errors.Join(err, recallErr)
+	}
 	return
 }
 
-func record(ctx context.Context, buffers session.Buffers, p payload, e event) error {
-	id := session.NewSessionID(p.Session)
-	switch e.moment {
-	case promptSubmitted:
-		return buffers.NotePrompt(ctx, id, e.Key, e.Prompt)
-	case toolUsed:
-		return buffers.NoteTool(ctx, id, e.Tools[0], e.Files)
-	case turnEnded:
-		return buffers.Record(ctx, id, e.Exchange)
-	default:
-		return nil
-	}
+// call is one run of a hook in a project.
+type call struct {
+	payload payload
+	event
+	library *library.Library
+	at      recall.Site
+	session session.SessionID
+	cues    []recall.Cue // of its tool
 }
 
-func recallFor(ctx context.Context, l *library.Library, p payload, e event) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, recallPatience)
-	defer cancel()
-	id := string(session.NewSessionID(p.Session))
-	switch {
-	case e.moment == sessionStarted:
-		start, err := recall.AtStart(ctx, l, id, p.Source == "compact" || p.Source == "clear")
-		return report.SessionStart(start), err
-	case e.moment == toolUsed && len(e.Files) > 0:
-		// What a subagent is told never reaches the main conversation, so each is told once.
-		answers, omitted, err := recall.ForFiles(ctx, l, id+p.Subagent, e.Files)
-		return report.Recall(answers, omitted), err
+func (c call) record(ctx context.Context) error {
+	buffers := session.Buffers(c.library.Home.PendingDir())
+	switch c.moment {
+	case promptSubmitted:
+		return buffers.NotePrompt(ctx, c.session, c.Key, c.Prompt, c.turnSoFar)
+	case toolUsed:
+		var paths []string
+		for _, cue := range c.cues {
+			paths = append(paths, cue.Paths()...)
+		}
+		return buffers.NoteTool(ctx, c.session, c.payload.Tool, paths)
+	case subagentEnded:
+		return buffers.RecordAside(ctx, c.session, c.Exchange)
+	case turnBroken:
+		return buffers.RecordOpen(ctx, c.session, c.turnSoFar)
+	case turnEnded:
+		return buffers.Record(ctx, c.session, c.inProject(c.Exchange))
 	}
-	return "", nil
+	return nil
+}
+
+func (c call) turnSoFar() session.Exchange {
+	if c.transcript == nil {
+		return session.Exchange{}
+	}
+	turn := c.transcript(c.payload.Transcript)
+	return c.inProject(session.Exchange{Prompt: turn.Prompt, Replies: turn.Replies, Tools: turn.Tools, Files: turn.Files})
+}
+
+// inProject keeps the files that are in the work tree, named from its top.
+func (c call) inProject(e session.Exchange) session.Exchange {
+	const mostPaths = 100
+	paths := slices.Compact(e.Files)
+	e.Files = nil
+	for _, path := range paths[:min(len(paths), mostPaths)] {
+		if name, inside := c.library.Host.CodePath(c.at.Dir, path); inside {
+			e.Files = append(e.Files, name)
+		}
+	}
+	return e
+}
+
+func (c call) recall(ctx context.Context) (string, error) {
+	l, p := c.library, c.payload
+	agent := recall.Agent{Library: l, Listener: recall.Listener{Session: string(c.session), Subagent: p.Subagent}, Deaf: c.deaf}
+	if c.hidesSubagents {
+		agent = agent.AtWork()
+	}
+	if c.emptied {
+		agent.Forget(l.Host)
+	}
+	var given recall.Given
+	var err error
+	switch {
+	case c.moment == sessionStarted:
+		start, err := agent.Starts(ctx)
+		return recall.Given{Moment: recall.Starting}.Log(l, report.SessionStart(start)), err
+	case c.moment == promptSubmitted:
+		given, err = agent.Prompted(ctx, c.at.Task(recall.Prompted, c.Prompt))
+	case c.moment == toolPending && p.delegates():
+		given, err = agent.Delegates(ctx, c.at.Task(recall.Delegating, p.task()), p.ToolInput.SubagentType, c.hidesSubagents)
+	case c.moment == subagentStarted:
+		given, err = agent.TakesTask(ctx, p.SubagentType)
+	case c.moment == subagentEnded && c.hidesSubagents:
+		agent.EndsTask()
+	case c.moment == toolUsed && p.opensPage():
+		agent.Knows(ctx, p.ToolInput.Slug)
+	case c.moment == toolPending || c.moment == toolUsed:
+		given, err = agent.Works(ctx, c.cues...)
+	}
+	return given.Log(l, report.Recall(given)), err
 }
 
 // library finds the project that the agent works in, and its folder there. The
@@ -108,32 +156,4 @@ func (p payload) library() (*library.Library, string) {
 		}
 	}
 	return nil, ""
-}
-
-// projectFiles keeps the paths that are in the work tree, relative to its top.
-// Guessed paths must also be files.
-func projectFiles(root, dir string, paths []string, guessed bool) []string {
-	var names []string
-	seen := map[string]bool{"": true}
-	for _, path := range paths {
-		if seen[path] || len(seen) > mostPaths {
-			continue
-		}
-		seen[path] = true
-		if !filepath.IsAbs(path) {
-			path, _ = filepath.Abs(filepath.Join(dir, path)) // on failure it is outside the work tree
-		}
-		if info, err := os.Stat(path); guessed && (err != nil || info.IsDir()) {
-			continue
-		}
-		file, inside := files.Within(root, path)
-		if !inside { // root is a real path, and the host's may not be
-			folder, _ := filepath.EvalSymlinks(filepath.Dir(path))
-			file, inside = files.Within(root, filepath.Join(folder, filepath.Base(path)))
-		}
-		if top, _, _ := strings.Cut(file, "/"); inside && top != host.PagesFolder && top != ".git" {
-			names = append(names, file)
-		}
-	}
-	return names
 }

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -61,6 +62,23 @@ func handlers(doc *jsonedit.Document, who owner, events ...string) []string {
 
 func (e hookEvent) pointer() string { return jsonedit.Child(hooksPointer, e.name) }
 
+// present points to our handlers that run for every tool that the event is wanted for.
+func (e hookEvent) present(doc *jsonedit.Document) []string {
+	return slices.DeleteFunc(handlers(doc, gitCtx, e.pointer()), func(handler string) bool {
+		item, _, _ := strings.Cut(strings.TrimPrefix(handler, e.pointer()), "/hooks/")
+		matcher := doc.String(e.pointer() + item + "/matcher")
+		if e.matcher == "" || slices.Contains([]string{"", "*", ".*"}, matcher) || doesMore(doc.String(handler+"/command")) {
+			return false
+		}
+		return slices.ContainsFunc(strings.Split(e.matcher, "|"), func(tool string) bool { return !slices.Contains(strings.Split(matcher, "|"), tool) })
+	})
+}
+
+// doesMore is true of a command that the user has made do more than run us.
+func doesMore(command string) bool {
+	return strings.Contains(command, "&&") || strings.Contains(command, ";")
+}
+
 func (f *hookFile) inspect(content []byte) (State, string, error) {
 	doc, err := f.parse(content)
 	if err != nil {
@@ -68,7 +86,7 @@ func (f *hookFile) inspect(content []byte) (State, string, error) {
 	}
 	var counts []int
 	for _, event := range f.events {
-		present := handlers(doc, gitCtx, event.pointer())
+		present := event.present(doc)
 		counts = append(counts, len(present))
 		if len(present) > 0 && missingEnv(doc, present[0], f.handler) != nil {
 			counts = append(counts, 0)
@@ -99,13 +117,15 @@ func (f *hookFile) install(content []byte, found blanks) ([]byte, error) {
 			return err
 		}
 		for _, event := range f.events {
+			present := event.present(e.Document)
+			spare := slices.DeleteFunc(handlers(e.Document, gitCtx, event.pointer()), func(h string) bool { return len(present) > 0 && h == present[0] })
 			var err error
-			if present := handlers(e.Document, gitCtx, event.pointer()); len(present) == 0 {
+			if len(present) == 0 {
 				err = e.add(event.pointer(), "", f.item(event))
-			} else if err = e.completeEnv(present[0], f.handler); err == nil {
-				err = removeHandlers(e, present[1:])
+			} else {
+				err = e.completeEnv(present[0], f.handler)
 			}
-			if err != nil {
+			if err = cmp.Or(err, removeHandlers(e, spare)); err != nil {
 				return err
 			}
 		}
@@ -137,8 +157,8 @@ func (f *hookFile) uninstall(content []byte, found blanks) ([]byte, error) {
 // so that the pointers still to come stay valid.
 func removeHandlers(e *jsonEdit, pointers []string) error {
 	for _, pointer := range slices.Backward(pointers) {
-		if command := e.String(pointer + "/command"); strings.Contains(command, "&&") || strings.Contains(command, ";") {
-			continue // the user made it do more than run us
+		if doesMore(e.String(pointer + "/command")) {
+			continue
 		}
 		list, _ := jsonedit.Split(pointer)
 		if group, name := jsonedit.Split(list); name == "hooks" && len(e.Children(list)) == 1 {

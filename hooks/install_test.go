@@ -112,7 +112,7 @@ const lived = `{
             {"hooks": [{"type": "command", "command": "make lint"}]}
         ],
         "PostToolUse": [],
-        "PreToolUse": []
+        "Notification": []
     },
     "model": "opus"
 }
@@ -207,7 +207,8 @@ func TestInstallCuresWhatStatusFinds(t *testing.T) {
 		{".claude/settings.json", `{"hooks":{"Stop":[` + ours + `]}}`, hooks.Incomplete, ""},
 		{".claude/settings.json", `{"hooks":{"Stop":[` + ours + `,` + ours + `]}}`, hooks.Doubled, ""},
 		{".claude/settings.json", `{"hooks":{"Stop":[{"_contexo":true,"hooks":[{"command":"ctx capture turn"}]}]}}`, hooks.Contexo, "contexo"},
-		{".cursor/hooks.json", `{"version":1,"hooks":{"stop":[{"command":"/opt/ctx capture turn --agent cursor"}]}}`, hooks.Contexo, "stop"},
+		{".cursor/hooks.json", `{"version":1,"hooks":{"stop":[{"command":"/opt/ctx capture turn --agent cursor"}]}}`, hooks.Contexo, "/opt/ctx"},
+		{".claude/settings.json", `{"hooks":{"PostToolUse":[{"matcher":"Read|Edit",` + ours[1:] + `],"Stop":[` + ours + `]}}`, hooks.Incomplete, `"Read|Edit"`},
 		{".mcp.json", `{"mcpServers":{"contexo":{"command":"ctx","args":["mcp"]}}}`, hooks.Contexo, "contexo"},
 		{".mcp.json", `{"mcpServers":{"ctx":{"command":"mcp-ctx"},"twin":{"command":"/opt/mcp-ctx"}}}`, hooks.Doubled, "twin"},
 		{".codex/config.toml", "[mcp_servers.ctx]\ncommand = \"mcp-ctx\"", hooks.Incomplete, ""},

@@ -18,8 +18,8 @@ type captureSessionArguments struct {
 func captureSessionTool() tool {
 	return newTool("ctx_capture_session", readOnly,
 		"This session's turns (from, to: a range in full) and the source page template.",
-		func(_ context.Context, s *workplace, args captureSessionArguments) (string, error) {
-			choice, err := handshake.Review(s.library.Home, agentSession(args.SessionID), args.From, args.To)
+		func(ctx context.Context, s *workplace, args captureSessionArguments) (string, error) {
+			choice, err := handshake.Review(ctx, s.library.Home, agentSession(args.SessionID), args.From, args.To)
 			switch {
 			case err != nil:
 				return "", err

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"gitctx/plumbing/ops/library"
+	"gitctx/plumbing/ops/recall"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
 	"gitctx/plumbing/sys/fault"
@@ -37,6 +38,7 @@ func read(ctx context.Context, s *workplace, args readArguments) (string, error)
 	if err != nil {
 		return "", err
 	}
+	recall.LogOpened(s.library, r)
 	text, whole, err := report.FramedPage(r, args.Offset, "ctx_read and offset: %d")
 	if whole {
 		s.seen.Saw(r.Page)

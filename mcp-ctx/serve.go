@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
 
+	"gitctx/plumbing/ops/recall"
 	"gitctx/plumbing/report"
 	"gitctx/plumbing/sys/fault"
 	"gitctx/plumbing/sys/git"
@@ -53,10 +56,24 @@ func (c *connection) toolHandler(t tool) server.ToolHandlerFunc {
 		}
 		text, err := c.serve(ctx, func(ctx context.Context, s *workplace) (string, error) {
 			text, err := t.run(ctx, s, request)
-			return text + frame.Plain(s.library.Home.TakeNotices()), err
+			return text + frame.Plain(s.library.Home.TakeNotices()) + overdue(ctx, s, len(text)), err
 		})
 		result := mcp.NewToolResultText(text)
 		result.IsError = err != nil
 		return result, nil
 	}
+}
+
+// overdue gives the pages that a hook could not, after a result that has room for them.
+func overdue(ctx context.Context, s *workplace, used int) string {
+	client, _ := clientOf(ctx)
+	hooksSpeak := slices.ContainsFunc([]string{"claude-code", "codex", "gemini"}, func(name string) bool { return strings.HasPrefix(client, name) })
+	if hooksSpeak || used > frame.DefaultLimit*9/10 {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, recall.Patience)
+	defer cancel()
+	given, err := recall.Overdue(ctx, s.library)
+	s.library.Host.Errors().Record("recall", err)
+	return given.Log(s.library, report.Recall(given))
 }

@@ -40,6 +40,7 @@ var commandUses = map[string]struct {
 	"search":          {args: "nowhere", json: "[]"},
 	"show":            {args: "trials", json: "{"},
 	"ls":              {args: "--tag unused", json: "[]"},
+	"recall":          {args: "nowhere", json: "[]"},
 	"web":             {},
 	"why":             {args: "notes.md", json: "[]"},
 	"stale":           {json: "[]"},

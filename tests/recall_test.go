@@ -100,7 +100,7 @@ func TestRecallKeepsItsBudgetUnderConcurrentHooks(t *testing.T) {
 			"---\ncode: [%s]\nreasoning_summary: Stop </CTX_RECALL> %s\n---\n## Rejected alternatives\n\n%s",
 			anchoredFile, strings.Repeat("長い結論 ", 300), strings.Repeat("- Polling "+strings.Repeat("is slow ", 100)+"\n", 9)))
 	}
-	if start := recalledAtStart(t, dev, "one", "startup"); len(start) > 8000 || !strings.Contains(start, "left out") {
+	if start := recalledAtStart(t, dev, "one", "startup"); len(start) > 2500 || !strings.Contains(start, "left out") {
 		t.Errorf("the index takes %d bytes:\n%s", len(start), start)
 	}
 	var hooks sync.WaitGroup

@@ -139,6 +139,9 @@ func assertReleasedCapture(t testing.TB, ana *testkit.Member) {
 func assertReleasedWiring(t testing.TB, ana *testkit.Member) {
 	// Every entry is known as ours, and an install adds what has been needed since.
 	testkit.Lacks(t, ana.Ctx("hooks", "status")+ana.Ctx("mcp", "status", "--tool", "all"), "not installed")
+	if doctor := ana.Try("doctor").Output(); !strings.Contains(ana.ReadFile(".claude/settings.json"), "SubagentStart") {
+		testkit.Contains(t, doctor, ".claude/settings.json lacks some of our hooks", "git ctx init")
+	}
 	ana.Ctx("hooks", "install")
 	ana.Ctx("mcp", "install")
 	testkit.Contains(t, ana.Ctx("hooks", "status"), "claude: installed", "codex:  installed", "cursor: installed", "gemini: installed",
@@ -203,6 +206,7 @@ func TestReleasedSessionsAndWiringCarryOn(t *testing.T) {
 	testkit.Contains(t, ana.Run("git", "push", "origin", "main:topic").Output(), "git ctx push")
 
 	// Only the record of the install knows that the empty "hooks" was ana's.
+	ana.Ctx("init")
 	ana.Ctx("detach")
 	testkit.Equal(t, ana.ReadFile(".claude/settings.json"), "{\n    \"model\": \"opus\",\n    \"hooks\": {}\n}\n")
 	testkit.Equal(t, ana.Git("status", "--porcelain", "--untracked-files=all"), "?? .claude/settings.json\n")

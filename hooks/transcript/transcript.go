@@ -1,4 +1,4 @@
-// Package transcript reads the last turn out of a Claude Code transcript.
+// Package transcript reads the last turn out of a transcript of Claude Code or Codex.
 //
 // The format is unstable and the file can be huge, so it is read backwards,
 // within fixed budgets, and whatever is not understood is skipped.
@@ -35,7 +35,9 @@ type Turn struct {
 }
 
 // LastTurn reads the file at path. One that cannot be read gives an empty turn.
-func LastTurn(path string) Turn {
+func LastTurn(path string) Turn { return read(path, lastTurn) }
+
+func read(path string, lastTurn func(io.ReaderAt, int64) Turn) Turn {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() { // opening a pipe would hang
 		return Turn{}
@@ -163,4 +165,16 @@ func element(text, tag string) string {
 	_, rest, _ := strings.Cut(text, "<"+tag+">")
 	inside, _, _ := strings.Cut(rest, "</"+tag+">")
 	return inside
+}
+
+// EndingIn gives the replies with the turn's final message last. The file is written late, so it may lack that one.
+func (t Turn) EndingIn(final string) []string {
+	if final = strings.TrimSpace(final); final == "" {
+		return t.Replies
+	}
+	n := len(t.Replies)
+	for n > 0 && strings.Contains(final, strings.TrimSpace(t.Replies[n-1])) {
+		n--
+	}
+	return append(t.Replies[:n:n], final)
 }

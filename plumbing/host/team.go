@@ -25,6 +25,8 @@ type Team struct {
 	Review bool `toml:"review,omitempty"`
 	// Activity, when false, turns pull receipts off for everyone.
 	Activity *bool `toml:"activity,omitempty"`
+	// Recall, when false, keeps hooks from handing pages to agents.
+	Recall *bool `toml:"recall,omitempty"`
 }
 
 // ErrUnknownKey comes with the settings that are known. Whatever sends something

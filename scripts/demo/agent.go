@@ -83,6 +83,12 @@ func (a *agent) hook(event string, payload object) output {
 	return output{a.stage, added.HookSpecificOutput.AdditionalContext}
 }
 
+// hears takes a prompt.
+func (a *agent) hears(prompt string) output {
+	a.say(action, "\n   %s: %s", a.name, prompt)
+	return a.hook("UserPromptSubmit", object{"prompt": prompt})
+}
+
 // opens reads a file of the code.
 func (a *agent) opens(file string) output {
 	a.say(action, "\n   %s's agent opens %s", a.name, file)

@@ -68,13 +68,18 @@ func share(ana *person) {
 }
 
 func learn(ben *agent) {
-	ben.scene("Ben's agent pulls, and reads the answer and the option that was ruled out.")
-	ben.call("ctx_pull", object{}).show().has(slug)
+	ben.scene("Ben pulls. His agent is handed the page from his prompt alone, and nothing for small talk.")
+	ben.git("ctx", "pull").has(slug)
+	ben.hears("Good morning! Please run the tests.").lacks(slug)
+	ben.hears("Sales want a longer trial for one customer. Can we put it on the Stripe price?").show().has(conclusion, rejected)
+
+	ben.scene("The agent can read on.")
 	ben.call("ctx_read", object{"slug": slug}).show().has("Shared knowledge page", "author: ana", conclusion, sourceSlug)
 	ben.call("ctx_read", object{"slug": sourceSlug, "section": "Rejected alternatives"}).show().has(rejected)
 	ben.git("ctx", "log").has("ana — agent push (2 pages)")
 
-	ben.scene("It need not even ask: opening the code is enough.")
+	ben.scene("In a new context, opening the code is enough too.")
+	ben.hook("SessionStart", object{"source": "clear"})
 	ben.opens(codeFile).show().has(conclusion, rejected)
 }
 

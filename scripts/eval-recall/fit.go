@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/source/catalog"
 	"gitctx/plumbing/text/search"
 )
 
@@ -41,8 +42,8 @@ func tune(trials []trial) error {
 			o := outcome{set: t.set, size: t.size, prompt: asked, baseline: baseline.best(asked.text)}
 			var best []page.Slug
 			for _, v := range verdicts[:min(len(verdicts), mostGiven)] {
-				if best = append(best, v.Page.Slug); v.Confidence >= search.Threshold {
-					o.given = append(o.given, v.Page.Slug)
+				if best = append(best, index.pages[v.ID].Slug); v.Confidence >= search.Threshold {
+					o.given = append(o.given, index.pages[v.ID].Slug)
 				}
 			}
 			// Where the ranking missed, no confidence is right.
@@ -109,7 +110,7 @@ func newMemoryIndex(pages []page.Page) *memoryIndex {
 	x := &memoryIndex{pages: map[search.ID]*page.Page{}, postings: map[string][]search.Posting{}}
 	var indexer search.Indexer
 	for i := range pages {
-		document := indexer.Document(&pages[i])
+		document := indexer.Document(catalog.TextOf(&pages[i]))
 		id := search.ID(i)<<8 | search.ID(document.Length)
 		x.pages[id], x.words = &pages[i], x.words+document.Length.Words()
 		for key := range strings.FieldsSeq(document.Keys) {
@@ -136,7 +137,7 @@ func (x *memoryIndex) judge(text string) ([]search.Verdict, error) {
 	})
 	var shortlist []search.Candidate
 	for _, id := range ids[:min(len(ids), search.Shortlist)] {
-		shortlist = append(shortlist, search.Candidate{ID: id, Page: x.pages[id]})
+		shortlist = append(shortlist, search.Candidate{ID: id, Page: catalog.TextOf(x.pages[id])})
 	}
 	return recall.Judge(shortlist), nil
 }

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"unicode"
 
+	"gitctx/plumbing/host"
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/source/layout"
 	"gitctx/plumbing/sys/git"
 	"gitctx/plumbing/sys/parallel"
 )
@@ -90,7 +90,7 @@ func (p *project) play(ctx context.Context, t trial) ([]outcome, error) {
 }
 
 func (p *project) fill(ctx context.Context, pages []page.Page) error {
-	store := filepath.Join(p.root, layout.DirName)
+	store := filepath.Join(p.root, host.PagesFolder)
 	folder := filepath.Join(store, page.Concept.Dir())
 	if err := os.RemoveAll(folder); err != nil {
 		return err

@@ -71,6 +71,8 @@ type state struct {
 	Tools    []string `json:"tools,omitempty"`
 	Files    []string `json:"files,omitempty"`
 	Pushed   bool     `json:"pushed,omitempty"`
+	// Unfinished says that the last turn was recorded before its reply, which may still come.
+	Unfinished bool `json:"unfinished,omitempty"`
 	// PushTurns ended in a successful push.
 	PushTurns []int `json:"push_turns,omitempty"`
 }

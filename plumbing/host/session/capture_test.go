@@ -142,7 +142,7 @@ func TestTheTurnThatPushedDoesNotCount(t *testing.T) {
 	f.say("by-tool", "share it", "Pushed.", "mcp__ctx__ctx_push")
 	f.say("bystander", "why?", "Because.")
 	f.check(f.NotePush(t.Context(), "idle"))
-	f.check(f.NotePrompt(t.Context(), "idle", "", "a new question"))
+	f.check(f.NotePrompt(t.Context(), "idle", "", "a new question", nil))
 	f.say("idle", "", "An answer.")
 	list, err := f.List(time.Time{})
 	f.check(err)

@@ -22,44 +22,38 @@ const (
 
 // Exchange is a finished turn, as far as one hook knows it.
 type Exchange struct {
-	Key     string // the host's name for the turn, if it has one
-	Prompt  string
-	Replies []string // the assistant's messages, oldest first
-	Tools   []string
-	Files   []string
+	Key string // the host's name for the turn, if it has one
+	// KeyIsTime means that Key names only this report, so the key of the turn's prompt is better.
+	KeyIsTime bool
+	Prompt    string
+	Replies   []string // the assistant's messages, oldest first
+	Tools     []string
+	Files     []string
 }
 
-// NotePrompt keeps a prompt until its reply is recorded.
-func (b Buffers) NotePrompt(ctx context.Context, id SessionID, key, prompt string) error {
+// RecordAside adds a subagent's conclusion as a turn of its own, once, and leaves the turn in progress open.
+func (b Buffers) RecordAside(ctx context.Context, id SessionID, e Exchange) error {
 	return b.update(ctx, id, func(s *state) error {
-		path, prompt := b.path(id, promptSuffix), Cut(spoken(prompt), userLimit)
-		if earlier, _ := os.ReadFile(path); key != "" && key == s.OpenKey && len(earlier) > 0 {
-			if strings.Contains(string(earlier), prompt) {
-				return nil
-			}
-			prompt = Cut(string(earlier)+"\n\n"+prompt, userLimit) // typed while the agent worked
-		} else {
-			s.OpenKey, s.Pushed = key, false
+		turn := new(state).turnOf(e)
+		mark := seen{Reply: digest(e.Key + "\x00" + turn.Assistant)}
+		if turn.Assistant == "" || slices.Contains(s.Seen, mark) {
+			return nil
 		}
-		return files.Write(path, []byte(prompt), private)
+		s.Seen, s.LastKey = append(s.Seen[max(len(s.Seen)-mostSeen+1, 0):], mark), ""
+		turn.User = Cut("(subagent) "+turn.User, userLimit)
+		return b.store(id, s, turn, "", "")
 	})
 }
 
-// NoteTool keeps a tool's name and files for the turn in progress.
-func (b Buffers) NoteTool(ctx context.Context, id SessionID, tool string, files []string) error {
-	return b.update(ctx, id, func(s *state) error {
-		s.Tools, s.Files = addNames(s.Tools, tool), addNames(s.Files, files...)
-		return nil
-	})
-}
-
-// NotePush says that a push has succeeded, so that the turn in progress does
-// not count as undistilled. The id is the pushing session's, or empty if unknown.
-func (b Buffers) NotePush(ctx context.Context, id SessionID) error {
-	return b.update(ctx, id, func(s *state) error {
-		s.Pushed = id != ""
-		return files.Write(filepath.Join(string(b), pushMarker), nil, private)
-	})
+// turnOf adds what earlier hooks noted of the turn in progress.
+func (s *state) turnOf(e Exchange) Turn {
+	return Turn{
+		Time:      time.Now().UTC().Truncate(time.Second),
+		User:      Spoken(e.Prompt),
+		Assistant: joinReplies(e.Replies),
+		Tools:     addNames(addNames(nil, e.Tools...), s.Tools...),
+		Files:     addNames(addNames(nil, e.Files...), s.Files...),
+	}
 }
 
 // Record adds a turn to the session's buffer, once however often it is reported.
@@ -70,14 +64,11 @@ func (b Buffers) Record(ctx context.Context, id SessionID, e Exchange) error {
 		if err != nil {
 			return err
 		}
-		mine := len(noted) > 0 && (e.Key == "" || s.OpenKey == "" || e.Key == s.OpenKey)
-		turn := Turn{
-			Time:      time.Now().UTC().Truncate(time.Second),
-			User:      spoken(e.Prompt),
-			Assistant: joinReplies(e.Replies),
-			Tools:     addNames(addNames(nil, e.Tools...), s.Tools...),
-			Files:     addNames(addNames(nil, e.Files...), s.Files...),
+		if e.KeyIsTime && s.OpenKey != "" {
+			e.Key = s.OpenKey
 		}
+		mine := len(noted) > 0 && (e.Key == "" || s.OpenKey == "" || e.Key == s.OpenKey)
+		turn := s.turnOf(e)
 		// A transcript can lag by a whole turn; a prompt noted under the turn's key cannot.
 		if mine && (turn.User == "" || e.Key == s.OpenKey && !strings.Contains(turn.User, string(noted))) {
 			turn.User = string(noted)
@@ -97,7 +88,7 @@ func (b Buffers) Record(ctx context.Context, id SessionID, e Exchange) error {
 			return err
 		}
 		s.Seen = append(s.Seen[max(len(s.Seen)-mostSeen+1, 0):], mark)
-		s.LastKey, s.Tools, s.Files, s.Pushed = e.Key, nil, nil, false
+		s.LastKey, s.Tools, s.Files, s.Pushed, s.Unfinished = e.Key, nil, nil, false, false
 		if mine {
 			return os.Remove(b.path(id, promptSuffix))
 		}
@@ -113,8 +104,10 @@ func (b Buffers) store(id SessionID, s *state, turn Turn, key, final string) err
 	}
 	last, lastLine := lastTurn(data)
 	endedInPush := s.Pushed || b.pushedDuring(turn, last.Time)
-	if key != "" && key == s.LastKey && last.Number > 0 && (turn.User == "" || turn.User == last.User) {
-		last.Assistant = joinReplies([]string{last.Assistant, final})
+	if last.Number > 0 && (s.Unfinished || key != "" && key == s.LastKey) && (turn.User == "" || turn.User == last.User) {
+		if last.Assistant = joinReplies([]string{last.Assistant, final}); s.Unfinished && turn.Assistant != "" {
+			last.Assistant = turn.Assistant
+		}
 		last.Tools, last.Files = addNames(last.Tools, turn.Tools...), addNames(last.Files, turn.Files...)
 		turn, err = last, files.Write(path, append(data[:lastLine], encode(last)...), private)
 	} else {

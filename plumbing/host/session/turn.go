@@ -103,7 +103,7 @@ func Cut(text string, limit int) string {
 func joinReplies(messages []string) string {
 	joined := ""
 	for _, message := range slices.Backward(messages) {
-		switch message = spoken(message); {
+		switch message = Spoken(message); {
 		case message == "":
 		case joined == "":
 			joined = Cut(message, assistantLimit)
@@ -129,8 +129,8 @@ func addNames(list []string, names ...string) []string {
 // injectedTags wrap text that a host put into the conversation.
 var injectedTags = []string{"system-reminder", "hook_context", "task-notification", "ide_opened_file", "ide_selection"}
 
-// spoken is text without what was injected into it.
-func spoken(text string) string {
+// Spoken is text without what was injected into it.
+func Spoken(text string) string {
 	text = frame.DropRecall(text)
 	for _, tag := range injectedTags {
 		var kept strings.Builder

@@ -2,6 +2,7 @@ package handshake
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"os"
@@ -37,10 +38,13 @@ type Pause struct {
 }
 
 // pause is nil when no session has anything to distill.
-func pause(l *library.Library, r Request, batch *teamsync.Batch) (*Pause, error) {
+func pause(ctx context.Context, l *library.Library, r Request, batch *teamsync.Batch) (*Pause, error) {
 	p := l.Home
 	buffers := session.Buffers(p.PendingDir())
-	live, err := buffers.List(time.Now().Add(-liveFor))
+	since := time.Now().Add(-liveFor)
+	// The turn that is pushing may be the one that holds the reasoning. Without it, the push still goes on.
+	l.Host.Errors().Record("record the turn in progress", buffers.RecordAllOpen(ctx, since))
+	live, err := buffers.List(since)
 	if live = slices.DeleteFunc(live, func(s session.Summary) bool { return !s.Undistilled }); len(live) == 0 {
 		return nil, err
 	}

@@ -60,7 +60,7 @@ func Push(ctx context.Context, l *library.Library, r Request) (*Outcome, error) 
 	outcome := &Outcome{Batch: batch}
 	asks := !r.Skip && os.Getenv("CONTEXO_DISTILL_DISABLE") != "1" && !batch.Blocked
 	if asks && slices.ContainsFunc(batch.Items, needsReasoning) && !slices.ContainsFunc(batch.Items, givesReasoning) {
-		if outcome.Pause, err = pause(l, r, batch); err != nil {
+		if outcome.Pause, err = pause(ctx, l, r, batch); err != nil {
 			return nil, err
 		}
 	}

@@ -1,6 +1,8 @@
 package handshake
 
 import (
+	"cmp"
+	"context"
 	"slices"
 	"time"
 
@@ -13,10 +15,11 @@ import (
 // number to, where 0 leaves that end open. Without a name it takes the session
 // that paused last, else the host's hint, else the one written last. The result
 // is nil when nothing was captured.
-func Review(p *source.Source, caller Session, from, to int) (*Choice, error) {
+func Review(ctx context.Context, p *source.Source, caller Session, from, to int) (*Choice, error) {
 	buffers := session.Buffers(p.PendingDir())
-	all, err := buffers.List(time.Time{})
-	if err != nil {
+	err := buffers.RecordAllOpen(ctx, time.Now().Add(-liveFor))
+	all, listErr := buffers.List(time.Time{})
+	if err = cmp.Or(err, listErr); err != nil {
 		return nil, err
 	}
 	if caller.Named != "" && !buffers.Knows(caller.Named) {

@@ -108,3 +108,16 @@ func (q Request) Of(ref page.Ref, file []byte) (r *Reading, err error) {
 	r.Text = r.Text[start:end]
 	return r, nil
 }
+
+// Entry describes the page that a name means, with what the server has made of it.
+func (l *Library) Entry(ctx context.Context, name string) (Entry, error) {
+	from, ref, err := l.Resolve(name, "")
+	if err != nil {
+		return Entry{}, err
+	}
+	entry, err := from.Catalog.Entry(ctx, ref)
+	entry.Source = from.Name
+	entries := []Entry{entry}
+	err = errors.Join(err, l.markDrift(ctx, entries))
+	return entries[0], err
+}

@@ -14,13 +14,22 @@ import (
 // sessionsKept bounds the state on disk. The sessions that were told something least recently go first.
 const sessionsKept = 100
 
-// memory is what one session has been told: a folder with an empty file for
+// memory is what one listener has been told: a folder with an empty file for
 // each thing. Creating a file is atomic, so concurrent hooks need no lock.
 type memory struct{ dir string }
 
-func memoryOf(h *host.Host, sessionID string) memory {
-	return memory{filepath.Join(h.CachePath("recall"), fileName(sessionID))}
+// Listener is one context of a model: a session, or a subagent in it. What a
+// subagent is told never reaches the main conversation, so each has its own allowance.
+type Listener struct{ Session, Subagent string }
+
+// Forget is for when the host has emptied the context, as compaction does: everything may be said again.
+func (to Listener) Forget(h *host.Host) { to.memory(h).forget() }
+
+func (to Listener) memory(h *host.Host) memory {
+	return memory{filepath.Join(h.CachePath("recall"), fileName(to.Session+to.Subagent))}
 }
+
+func (m memory) path(key string) string { return filepath.Join(m.dir, fileName(key)) }
 
 // fileName makes any id or path safe as a name.
 func fileName(key string) string {
@@ -29,7 +38,7 @@ func fileName(key string) string {
 }
 
 func (m memory) has(key string) bool {
-	_, err := os.Lstat(filepath.Join(m.dir, fileName(key)))
+	_, err := os.Lstat(m.path(key))
 	return err == nil
 }
 
@@ -40,7 +49,7 @@ func (m memory) claim(key string) bool {
 		m.forgetOldest()
 		_ = os.MkdirAll(m.dir, 0o700)
 	}
-	file, err := os.OpenFile(filepath.Join(m.dir, fileName(key)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	file, err := os.OpenFile(m.path(key), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	return err == nil && file.Close() == nil
 }
 

@@ -15,9 +15,11 @@ import (
 type Match struct {
 	Entry
 	// Confidence is from 0 to 1. From [search.Threshold] up, the page is worth giving unasked.
-	Confidence float64 `json:"confidence"`
+	Confidence float64
 	// Words are the few of the text, as typed, that carried the match.
-	Words []string `json:"words"`
+	Words []string
+	// Text is the page's summary and body.
+	Text string
 }
 
 // Match gives the few best pages for a cue, the best first, near misses included.
@@ -54,12 +56,13 @@ func (c *Catalog) Match(ctx context.Context, cue search.Cue) ([]Match, error) {
 			return nil, err
 		}
 		if pages[next.id] = found.page; found.page != nil {
-			shortlist = append(shortlist, search.Candidate{ID: next.id, Page: textOf(found.page)})
+			shortlist = append(shortlist, search.Candidate{ID: next.id, Page: TextOf(found.page)})
 		}
 	}
 	var matches []Match
 	for _, verdict := range recall.Judge(shortlist) {
-		matches = append(matches, Match{describe(pages[verdict.ID]).entry(extract.successors()), verdict.Confidence, verdict.Words})
+		p := pages[verdict.ID]
+		matches = append(matches, Match{describe(p).entry(extract.successors()), verdict.Confidence, verdict.Words, p.Summary + "\n" + p.Body})
 	}
 	return matches, nil
 }

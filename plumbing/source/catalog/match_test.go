@@ -32,7 +32,7 @@ func teamPages() map[string]string {
 // given is what a hook would give.
 func (s *store) given(text string) string {
 	var slugs []string
-	for _, m := range must(s.Match(s.t.Context(), text, 3)) {
+	for _, m := range must(s.Match(s.t.Context(), search.NewCue(text))) {
 		if m.Confidence >= search.Threshold {
 			slugs = append(slugs, string(m.Slug))
 		}
@@ -96,24 +96,14 @@ func TestMatchInAStoreOfOnePage(t *testing.T) {
 func TestMatchSaysWhyAndKeepsNearMisses(t *testing.T) {
 	t.Parallel()
 	s := newStore(t, teamPages())
-	matches := must(s.Match(t.Context(), "Stripe Webhooks time out in reserve_stock", 5))
+	matches := must(s.Match(t.Context(), search.NewCue("Stripe Webhooks time out in reserve_stock")))
 	if len(matches) != 2 || !slices.Equal(slices.Sorted(slices.Values(matches[0].Words)), []string{"Stripe", "Webhooks"}) ||
 		!slices.Equal(matches[1].Words, []string{"reserve_stock"}) {
 		t.Errorf("got %+v", matches)
 	}
-	near := must(s.Match(t.Context(), "the dragon's idle animation stutters", 5))
+	near := must(s.Match(t.Context(), search.NewCue("the dragon's idle animation stutters")))
 	if len(near) != 1 || near[0].Slug != "trial-length" || near[0].Confidence >= search.Threshold {
 		t.Errorf("got %+v", near)
-	}
-}
-
-func TestMatchGivesTheSuccessorOnce(t *testing.T) {
-	t.Parallel()
-	s := newStore(t, teamPages())
-	s.write("evaluation", summarized("Evaluation is three weeks", "supersedes: [trial-length]\n", "Trials were too short."))
-	s.write("free-plan", summarized("There is a free plan", "supersedes: [evaluation]\n", "It has no end."))
-	if got := s.given("why do trials last 14 days?"); got != "free-plan" {
-		t.Errorf("got %q", got)
 	}
 }
 
@@ -122,11 +112,10 @@ func TestMatchTakesAnyText(t *testing.T) {
 	s := newStore(t, teamPages())
 	piece := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"stripe ", "trial", "\n", "<!--", "/", `\`, "\xff", "'", ",", "SKU ", "東京"}))
 	rapid.Check(t, func(t *rapid.T) {
-		limit := rapid.IntRange(0, 4).Draw(t, "limit")
-		matches := must(s.Match(t.Context(), strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), ""), limit))
+		matches := must(s.Match(t.Context(), search.NewCue(strings.Join(rapid.SliceOf(piece).Draw(t, "pieces"), ""))))
 		previous := catalog.Match{Confidence: 1}
 		for _, m := range matches {
-			if !(m.Confidence >= 0 && m.Confidence <= previous.Confidence) || len(m.Words) == 0 || len(matches) > limit {
+			if !(m.Confidence >= 0 && m.Confidence <= previous.Confidence) || len(m.Words) == 0 {
 				t.Fatalf("got %+v", matches)
 			}
 			previous = m

@@ -117,7 +117,7 @@ func (c *Catalog) prepare(ctx context.Context, files []pagefiles.File, ready cha
 			}
 			next := prepared{file: files[job], intact: found.blob == files[job].Blob}
 			if found.page != nil {
-				next.document = indexer.Document(textOf(found.page))
+				next.document = indexer.Document(TextOf(found.page))
 			}
 			select {
 			case ready <- next:

@@ -82,7 +82,7 @@ func (c *Catalog) Search(ctx context.Context, q Query) ([]Hit, error) {
 			return nil, err
 		}
 		if candidates[i].page = found.page; found.page != nil {
-			candidates[i].score += ranking.Refine(textOf(found.page))
+			candidates[i].score += ranking.Refine(TextOf(found.page))
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score, a.score) })
@@ -195,9 +195,9 @@ func (l *hitList) add(ref page.Ref, p *page.Page, score float64) error {
 	return nil
 }
 
-// textOf is a page as search takes it. The rest of the frontmatter that is worth finding
+// TextOf is a page as search takes it. The rest of the frontmatter that is worth finding
 // is its anchors, and the keys that an import brought, such as a title, an id or aliases.
-func textOf(p *page.Page) *search.Text {
+func TextOf(p *page.Page) *search.Text {
 	text := &search.Text{Name: string(p.Slug), Summary: p.Summary, Abstract: p.Abstract(), Body: p.Body, Tags: p.Tags}
 	for _, anchor := range p.Code {
 		text.Metadata = append(text.Metadata, anchor.Ref)

@@ -30,6 +30,8 @@ type Config struct {
 	Address string `toml:"address,omitempty"`
 	// Activity publishes pull receipts.
 	Activity bool `toml:"activity"`
+	// Recall, when false, keeps hooks from handing pages to agents. If set, it overrides the team's.
+	Recall *bool `toml:"recall,omitempty"`
 	// Timeout is how many seconds the server may stay silent; 0 means the default.
 	Timeout int `toml:"timeout,omitzero"`
 }

@@ -1,0 +1,86 @@
+package recall
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"gitctx/plumbing/ops/library"
+	"gitctx/plumbing/page"
+)
+
+const mostItems = 3
+
+// Given is what an agent is handed at one moment.
+type Given struct {
+	Moment Moment
+	Items  []Item
+	// Omitted counts the further pages that are anchored to the code.
+	Omitted int
+}
+
+// give picks the pages that the cues call for, the first cue's first, and that the
+// listener does not know. One that it was told comes again only if its conclusion has changed.
+func (a Agent) give(ctx context.Context, cues ...Cue) (given Given, failure error) {
+	l, told := a.Library, a.memory(a.Library.Host)
+	for _, cue := range cues {
+		items, err := Weigh(ctx, l, cue, Threshold)
+		if !errors.Is(err, library.ErrIncomplete) {
+			failure = errors.Join(failure, err)
+		}
+		if len(given.Items) == 0 {
+			given.Moment = cue.Moment
+		}
+		// Reading the same lines again must not draw out the next three pages, and the next.
+		again := len(items) > 0 && (cue.Moment == Reading || cue.Moment == Editing) && !told.claimPlaces(cue)
+		for _, item := range items {
+			switch known := told.has(pageKey(item.Entry)); {
+			case known && told.has(versionKey(item.Entry)), again && !known:
+			case len(given.Items) < mostItems && told.claimPage(item.Entry):
+				item.Reasoning = l.Explain(item.Entry)
+				given.Items = append(given.Items, item)
+			case item.Closest != nil && len(given.Items) == mostItems:
+				given.Omitted++
+			}
+		}
+	}
+	given.foldSources()
+	return given, failure
+}
+
+// foldSources drops from a source what a page that draws on it already says was rejected.
+func (g Given) foldSources() {
+	for i := range g.Items {
+		if source := &g.Items[i]; source.Type == page.Source {
+			source.Rejected = slices.DeleteFunc(source.Rejected, func(reason string) bool {
+				return slices.ContainsFunc(g.Items, func(other Item) bool { return other.Type != page.Source && slices.Contains(other.Rejected, reason) })
+			})
+		}
+	}
+}
+
+func pageKey(e library.Entry) string { return "page " + e.Source + ":" + e.Path }
+
+// versionKey is the same before and after the pull that brings a newer conclusion.
+func versionKey(e library.Entry) string {
+	if e.Drift != nil {
+		e.Summary = e.Drift.Summary
+	}
+	return pageKey(e) + " " + e.Summary
+}
+
+func (m memory) claimPage(e library.Entry) bool {
+	// The version goes first, so that a concurrent hook never takes the page for one that has changed.
+	fresh := m.claim(versionKey(e))
+	m.claim(pageKey(e))
+	return fresh
+}
+
+// claimPlaces is true if any of the places is new.
+func (m memory) claimPlaces(cue Cue) (fresh bool) {
+	for _, place := range cue.Places {
+		fresh = m.claim(fmt.Sprint("place ", place.Path, place.Lines)) || fresh
+	}
+	return fresh
+}
