@@ -29,7 +29,8 @@ func backgroundCommand() *cobra.Command {
 			return l.Home.Jobs().Run(cmd.Context(), job, func(ctx context.Context) error {
 				switch job {
 				case background.Fetch:
-					return teamsync.Fetch(ctx, l.Home)
+					_, err := l.Home.Fetch(ctx)
+					return err
 				case background.AddNew:
 					return teamsync.AddNew(ctx, l.Home)
 				case background.Receipts:

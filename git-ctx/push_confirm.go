@@ -11,6 +11,7 @@ import (
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
 	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/lists"
 	"gitctx/plumbing/text/frame"
 )
 
@@ -44,10 +45,7 @@ func (a *app) confirmPush(ctx context.Context, batch *teamsync.Batch) error {
 }
 
 func (a *app) leavePagesOut(ctx context.Context, batch *teamsync.Batch) error {
-	options := make([]huh.Option[page.Ref], len(batch.Items))
-	for i := range batch.Items {
-		options[i] = huh.NewOption(report.PreviewRow(&batch.Items[i]), batch.Items[i].Ref)
-	}
+	options := lists.Map(batch.Items, func(i teamsync.Item) huh.Option[page.Ref] { return huh.NewOption(report.PreviewRow(&i), i.Ref) })
 	var leftOut []page.Ref
 	err := a.ask(ctx, huh.NewMultiSelect[page.Ref]().Title("Mark the pages to leave out").Options(options...).Value(&leftOut))
 	for _, ref := range leftOut {

@@ -33,7 +33,7 @@ func TestMistakeInTheTeamFileStopsAPush(t *testing.T) {
 	ana.Write("trials", "concept", "Thirty days.\n")
 	for line, said := range map[string]string{
 		"reviews = true":        `"reviews"; the nearest known key is "review"`,
-		"reveiw = true":         `known key is "review"`,
+		"reveiw = true":         `known key is "review"`, //nolint:misspell // the mistake under test
 		"require_review = true": `known key is "review"`,
 		"Review = true":         `"Review"; the nearest known key is "review"`,
 		"[push]\nreview = true": `"push.review"; the nearest known key is "review"`,

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
+	"gitctx/plumbing/page"
 	"gitctx/plumbing/report"
 	"gitctx/plumbing/source"
-	"gitctx/plumbing/source/catalog"
 	"gitctx/plumbing/sys/fault"
 	"gitctx/plumbing/text/invisible"
 	"gitctx/plumbing/text/markdown"
@@ -39,7 +39,7 @@ func parseTemplates(u urls) (templates, error) {
 	shared, err := template.New("frame.html").Funcs(template.FuncMap{
 		"url":       u.url,
 		"pageURL":   u.pageURL,
-		"heading":   catalog.Heading,
+		"heading":   page.Type.Heading,
 		"shorten":   markdown.Shorten,
 		"anchor":    report.Anchor,
 		"diffLines": diffLines,

@@ -51,6 +51,20 @@ func (t Type) Dir() string {
 	return ""
 }
 
+// Heading names the pages of one type in a listing.
+func (t Type) Heading() string {
+	switch t {
+	case Concept:
+		return "Concepts"
+	case Entity:
+		return "Entities"
+	case Analysis:
+		return "Analyses"
+	default:
+		return "Sources"
+	}
+}
+
 // Slug names a page. It is safe as a file name on every system.
 type Slug string
 

@@ -14,7 +14,7 @@ func Written(w *edit.Written) string {
 	if w.Warning == "" {
 		l.line("Wrote %s", w.Path())
 	} else {
-		l.line("Wrote %s (warning: %s)", w.Path(), quoteLine(w.Warning, 600))
+		l.line("Wrote %s (warning: %s)", w.Path(), frame.Line(w.Warning, 600))
 	}
 	if w.Unchanged {
 		l.line("The page already had this content.")
@@ -37,7 +37,7 @@ func Written(w *edit.Written) string {
 		l.line("It is still in conflict, and cannot be pushed until that is resolved.")
 	}
 	if len(w.RemovedSections) > 0 {
-		l.line("Removed sections: %s (`git ctx restore %s` has the earlier version)", quoteLine(strings.Join(w.RemovedSections, ", "), 1000), w.Slug)
+		l.line("Removed sections: %s (`git ctx restore %s` has the earlier version)", frame.Line(strings.Join(w.RemovedSections, ", "), 1000), w.Slug)
 	}
 	if len(w.Similar) > 0 {
 		l.line("Possible duplicates; consider improving one of these instead:")
@@ -86,7 +86,7 @@ func Versions(past *edit.Past) string {
 	}
 	l := &listing{}
 	for _, v := range past.Versions {
-		origin := quoteLine(v.Author+" — "+v.Subject, 300)
+		origin := frame.Line(v.Author+" — "+v.Subject, 300)
 		if v.Local {
 			origin = "kept on this machine"
 		}

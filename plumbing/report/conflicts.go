@@ -62,7 +62,7 @@ func addConflicts(b *frame.Builder, conflicts []source.Conflict) {
 	for _, c := range conflicts {
 		b.Printf("PAGE %s", conflictTitle(c))
 		for _, part := range c.Served {
-			b.Printf("PART %s", quoteLine(part.Where, 200))
+			b.Printf("PART %s", frame.Line(part.Where, 200))
 			for _, side := range sidesOf(part) {
 				b.Printf("--- %s", side.name)
 				b.Verbatim(side.text)
@@ -80,7 +80,7 @@ func Conflict(c source.Conflict) string {
 	l := &listing{}
 	l.line("%s", conflictTitle(c))
 	for _, part := range c.Parts {
-		l.line("@@ %s", quoteLine(part.Where, 200))
+		l.line("@@ %s", frame.Line(part.Where, 200))
 		for _, side := range sidesOf(part) {
 			l.line("--- %s", side.name)
 			for line := range strings.Lines(side.text) {
@@ -97,7 +97,7 @@ func conflictTitle(c source.Conflict) string {
 		title += "; renamed here to " + c.File.Path()
 	}
 	if !c.By.Hash.IsZero() {
-		title += fmt.Sprintf("; on the server by %s, %s (%.8s)", quoteLine(c.By.Author, 80), localTime(c.By.Time), c.By.Hash)
+		title += fmt.Sprintf("; on the server by %s, %s (%.8s)", frame.Line(c.By.Author, 80), localTime(c.By.Time), c.By.Hash)
 	}
 	return title
 }

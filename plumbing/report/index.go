@@ -69,7 +69,7 @@ func wholeIndex(pages []library.Listed) string {
 	var text strings.Builder
 	for i, l := range pages {
 		if i == 0 || l.Type != pages[i-1].Type {
-			fmt.Fprintf(&text, "\n## %s\n", catalog.Heading(l.Type))
+			fmt.Fprintf(&text, "\n## %s\n", l.Type.Heading())
 		}
 		fmt.Fprintf(&text, "- %s%s%s", l.Slug, indexMarks(l), dashed(conclusion(l.Entry), 300))
 		if len(l.Tags) > 0 {

@@ -8,8 +8,6 @@ import (
 	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/text/frame"
-	"gitctx/plumbing/text/invisible"
-	"gitctx/plumbing/text/markdown"
 )
 
 // Rows is how many pages each list of a report may name.
@@ -55,19 +53,14 @@ func (l *listing) group(heading string, refs []page.Ref) {
 func (l *listing) problems(heading string, problems []page.ParseError) {
 	if len(problems) > 0 {
 		l.line("%s (names and causes quote the files):", heading)
-		l.rows(len(problems), func(i int) string { return quoteLine(problems[i].Error(), 400) })
+		l.rows(len(problems), func(i int) string { return frame.Line(problems[i].Error(), 400) })
 	}
 }
 
 func (l *listing) warning(text string) {
 	if text != "" {
-		l.line("warning: %s", quoteLine(text, 600))
+		l.line("warning: %s", frame.Line(text, 600))
 	}
-}
-
-// quoteLine fits text that someone else may have chosen into a line of ours.
-func quoteLine(text string, limit int) string {
-	return frame.Plain(markdown.Shorten(invisible.OneLine(markdown.StripComments(invisible.OneLine(text))), limit))
 }
 
 func headName(commit string) string {

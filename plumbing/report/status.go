@@ -8,13 +8,14 @@ import (
 	"gitctx/plumbing/source/remote"
 	"gitctx/plumbing/sys/fault"
 	"gitctx/plumbing/sys/lists"
+	"gitctx/plumbing/text/frame"
 )
 
 const missingHeading = "Missing here, but not deleted for the team (`git ctx rm` deletes, `git ctx pull --full` restores)"
 
 // Server names a remote and its ref.
 func Server(server remote.Info) string {
-	return quoteLine(server.URL+" ("+server.Ref+")", 1000)
+	return frame.Line(server.URL+" ("+server.Ref+")", 1000)
 }
 
 // Authenticated is yes, no, or unknown when the server was not heard from.
@@ -43,9 +44,9 @@ func Status(s *teamsync.State, most Rows) string {
 	l := &listing{most: most}
 	l.line("Initialized: yes")
 	l.line("Server: %s", Server(s.Server))
-	l.line("Repo: %s", quoteLine(s.Server.Repo, 200))
+	l.line("Repo: %s", frame.Line(s.Server.Repo, 200))
 	l.line("Authenticated: %s", Authenticated(s))
-	l.line("User: %s", quoteLine(user, 400))
+	l.line("User: %s", frame.Line(user, 400))
 	l.line("Local pages: %d", s.LocalPages)
 	l.line("Last pull: %s", lastPull)
 	l.line("Pages never pushed: %d", len(s.NeverPushed))
@@ -78,13 +79,13 @@ func statusDetails(s *teamsync.State, most Rows) string {
 		l.vanished(s.Server.Ref)
 	}
 	if s.ServerError != nil {
-		l.line("Drift is unknown: %s", quoteLine(s.ServerError.Error(), 2000))
+		l.line("Drift is unknown: %s", frame.Line(s.ServerError.Error(), 2000))
 		if fix := fault.FixOf(s.ServerError); fix != "" {
 			l.line("fix: %s", fix)
 		}
 	}
 	if err := s.Server.CheckPush(); err != nil {
-		l.line("Cannot push: %s\nfix: %s", quoteLine(err.Error(), 2000), quoteLine(fault.FixOf(err), 2000))
+		l.line("Cannot push: %s\nfix: %s", frame.Line(err.Error(), 2000), frame.Line(fault.FixOf(err), 2000))
 	}
 	if s.Server.Embedded {
 		l.line("The remote is local to this clone. Share pages with `git ctx remote set NAME|URL`.")

@@ -5,6 +5,7 @@ import (
 
 	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/source/remote"
+	"gitctx/plumbing/text/frame"
 )
 
 const conflictHeading = "In conflict, and left as you had them (`git ctx resolve`)"
@@ -49,7 +50,7 @@ func (l *listing) vanished(ref string) {
 
 // Preview lists what a push is about to send.
 func Preview(b *teamsync.Batch, most Rows) string {
-	if b.Empty() || b.Blocked {
+	if b.Empty() {
 		return ""
 	}
 	l := &listing{most: most}
@@ -72,9 +73,9 @@ func Preview(b *teamsync.Batch, most Rows) string {
 // destination gives the address too where git's settings changed it, since a fork has the same name.
 func destination(server remote.Info) string {
 	if server.Redirected {
-		return quoteLine(server.Repo+" ("+server.URL+")", 1000)
+		return frame.Line(server.Repo+" ("+server.URL+")", 1000)
 	}
-	return quoteLine(server.Repo, 200)
+	return frame.Line(server.Repo, 200)
 }
 
 // PreviewRow is one page of a preview.
@@ -83,7 +84,7 @@ func PreviewRow(item *teamsync.Item) string {
 	switch {
 	case item.Action == teamsync.Edit:
 		if summary := item.Diff().Summary(); summary != "" {
-			row += "  (" + quoteLine(summary, 300) + ")"
+			row += "  (" + frame.Line(summary, 300) + ")"
 		}
 	case item.Renamed.Slug == "":
 	case item.Action == teamsync.Delete:
@@ -140,7 +141,7 @@ func AroundPush(b *teamsync.Batch, most Rows) string {
 func (l *listing) proposed(b *teamsync.Batch, pushed *teamsync.Pushed) {
 	l.line("Proposed %d page(s) on the branch %s", pushed.Count, pushed.Branch)
 	if pushed.Link != "" {
-		l.line("Ask for a review: %s", quoteLine(pushed.Link, 500))
+		l.line("Ask for a review: %s", frame.Line(pushed.Link, 500))
 	}
 	l.line("Teammates get them once it is merged into %s on the git host.", b.Server.Ref)
 }

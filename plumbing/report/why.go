@@ -8,6 +8,7 @@ import (
 	"gitctx/plumbing/host/anchor"
 	"gitctx/plumbing/ops/edit"
 	"gitctx/plumbing/ops/library"
+	"gitctx/plumbing/sys/lists"
 	"gitctx/plumbing/text/frame"
 	"gitctx/plumbing/text/markdown"
 )
@@ -21,10 +22,7 @@ func Why(answers library.Answers) string {
 		}
 		return frame.Plain(text) + "\n"
 	}
-	var blocks []string
-	for _, a := range answers.Pages {
-		blocks = append(blocks, answerText(a, frame.DefaultLimit))
-	}
+	blocks := lists.Map(answers.Pages, func(a library.Answer) string { return answerText(a, frame.DefaultLimit) })
 	if answers.Omitted > 0 {
 		blocks = append(blocks, fmt.Sprintf("%d more page(s): `git ctx why --limit 0` lists all.\n", answers.Omitted))
 	}

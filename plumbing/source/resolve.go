@@ -70,14 +70,14 @@ func (d dispute) choose(tx *store.Tx, theirs plumbing.Hash, favor merge.Favor) e
 
 // cancelRenameTo puts a page back whose new name has been given up to a teammate's page.
 func cancelRenameTo(tx *store.Tx, target page.Ref) error {
-	for ref, entry := range tx.Exceptions() {
-		if entry.MovedTo == target {
-			err := tx.Checkout(store.Local{Ref: ref}, entry.Base)
-			tx.InheritBase(ref, entry)
-			return err
-		}
+	ref, moved := tx.MovedFrom(target)
+	if !moved {
+		return nil
 	}
-	return nil
+	entry := tx.Standing(ref)
+	err := tx.Checkout(store.Local{Ref: ref}, entry.Base)
+	tx.InheritBase(ref, entry)
+	return err
 }
 
 func (d dispute) write(tx *store.Tx, resolved *page.Page, theirs plumbing.Hash) error {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/go-git/go-git/v5/plumbing"
 	"golang.org/x/sync/errgroup"
 
 	"gitctx/plumbing/source/catalog"
@@ -96,6 +97,15 @@ func (p *Source) Server(ctx context.Context) (*remote.Remote, error) {
 		p.Git.ForgetSettings()
 	}
 	return remote.Open(ctx, p.Layout, p.Store, config, p.Caller.Attendance)
+}
+
+// Fetch only learns the server's tip, as [remote.Remote.Fetch] does.
+func (p *Source) Fetch(ctx context.Context, mirrors ...string) (plumbing.Hash, error) {
+	server, err := p.Server(ctx)
+	if err != nil {
+		return plumbing.ZeroHash, err
+	}
+	return server.Fetch(ctx, mirrors...)
 }
 
 // Applied is what went wrong in an update that otherwise took place.

@@ -44,10 +44,7 @@ type Event struct {
 
 // Fetch learns the server's commits and receipts, and changes no page.
 func Fetch(ctx context.Context, p *source.Source) error {
-	server, err := p.Server(ctx)
-	if err == nil {
-		_, err = server.Fetch(ctx, refspec)
-	}
+	_, err := p.Fetch(ctx, refspec)
 	return err
 }
 

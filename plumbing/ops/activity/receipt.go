@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/object"
 
 	"gitctx/plumbing/source/store"
 	"gitctx/plumbing/sys/git"
@@ -96,6 +95,5 @@ func writeReceipts(objects *store.Objects, user git.User, receipts []receipt) (p
 	if err != nil {
 		return plumbing.ZeroHash, err
 	}
-	author := object.Signature{Name: user.DisplayName(), Email: user.Email, When: time.Now()}
-	return objects.WriteCommit(empty, plumbing.ZeroHash, author, author, message.String())
+	return objects.WriteCommit(empty, plumbing.ZeroHash, user, message.String())
 }

@@ -16,6 +16,7 @@ import (
 	"gitctx/plumbing/source/store"
 	"gitctx/plumbing/sys/fault"
 	"gitctx/plumbing/sys/git"
+	"gitctx/plumbing/sys/lists"
 	"gitctx/plumbing/text/markdown"
 )
 
@@ -41,11 +42,8 @@ func (e *GuardError) Error() string {
 	if len(e.Conflicts) == 0 {
 		return e.Current.Path() + " exists and you have not read it whole; nothing was written"
 	}
-	var parts []string
 	// The page's text follows this message, and must still fit.
-	for _, c := range e.Conflicts[:min(len(e.Conflicts), 5)] {
-		parts = append(parts, markdown.Shorten(c.Where, 100))
-	}
+	parts := lists.Map(e.Conflicts[:min(len(e.Conflicts), 5)], func(c merge.Conflict) string { return markdown.Shorten(c.Where, 100) })
 	return fmt.Sprintf("%s changed since you read it, in the same place as your text (%s); nothing was written",
 		e.Current.Path(), strings.Join(slices.Compact(parts), ", "))
 }

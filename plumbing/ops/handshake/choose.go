@@ -8,6 +8,7 @@ import (
 
 	"gitctx/plumbing/host/session"
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/sys/lists"
 	"gitctx/plumbing/text/search"
 )
 
@@ -69,9 +70,7 @@ func choose(buffers session.Buffers, candidates []session.Summary, caller Sessio
 		best, choice.Reason = bestMatch(read, pages, caller.Hinted)
 	}
 	choice.Buffer = read[best]
-	for _, other := range slices.Delete(read, best, best+1) {
-		choice.Others = append(choice.Others, other.ID)
-	}
+	choice.Others = lists.Map(slices.Delete(read, best, best+1), func(other *session.Buffer) session.SessionID { return other.ID })
 	return choice, nil
 }
 

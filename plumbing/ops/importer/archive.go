@@ -11,7 +11,6 @@ import (
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source"
-	"gitctx/plumbing/source/pagefiles"
 	"gitctx/plumbing/source/store"
 )
 
@@ -24,12 +23,7 @@ type archive struct {
 // importsOf gives the digests of the files that a page's pushed versions were
 // made from, newest first, and the time of the last push.
 func (a *archive) importsOf(ctx context.Context, ref page.Ref) (digests []string, pushed time.Time, err error) {
-	for old, entry := range a.view.Exceptions() {
-		if entry.MovedTo == ref {
-			ref = old
-			break
-		}
-	}
+	ref, _ = a.view.MovedFrom(ref)
 	versions, err := a.project.History.Of(ctx, a.view.Head(), ref, versionsExamined)
 	if err != nil || len(versions) == 0 {
 		return nil, pushed, err
@@ -86,13 +80,7 @@ func (a *archive) formerPages(ctx context.Context) ([]*imported, error) {
 
 // read gives nil for a version that no import wrote.
 func (a *archive) read(ref page.Ref, blob plumbing.Hash) (*imported, error) {
-	if blob.IsZero() {
-		return nil, nil
-	}
-	data, err := a.view.Blob(blob)
-	if errors.Is(err, pagefiles.ErrTooLarge) {
-		return nil, nil
-	}
+	data, err := source.Readable(a.view.Blob(blob))
 	return provenanceOf(ref, data), err
 }
 

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/sys/lists"
 	"gitctx/plumbing/text/markdown"
 )
 
@@ -115,10 +116,7 @@ func (d *document) status() string {
 // linkSuccessors turns "Superseded by [link]" and "Supersedes [link]" in a
 // status into the successor's "supersedes".
 func linkSuccessors(documents []*document, links *linker) {
-	byRef := map[page.Ref]*document{}
-	for _, d := range documents {
-		byRef[d.page.Ref] = d
-	}
+	byRef := lists.ByKey(documents, func(d *document) page.Ref { return d.page.Ref })
 	for _, d := range documents {
 		for line := range strings.Lines(d.statusText()) {
 			for _, link := range markdown.Links(line) {

@@ -13,6 +13,7 @@ import (
 	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/lists"
 	"gitctx/plumbing/text/markdown"
 )
 
@@ -101,10 +102,7 @@ func checkFiles(ctx context.Context, l *library.Library) ([]Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	var findings []Finding
-	for _, stray := range strays {
-		findings = append(findings, Finding{stray.Path, 0, Unreadable, stray.Cause})
-	}
+	findings := lists.Map(strays, func(stray page.ParseError) Finding { return Finding{stray.Path, 0, Unreadable, stray.Cause} })
 	links := newLinkChecker(l, snapshot)
 	for _, file := range snapshot.Files {
 		if err := ctx.Err(); err != nil {

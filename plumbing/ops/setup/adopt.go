@@ -44,11 +44,7 @@ func (state earlierState) recoverBases(ctx context.Context, p *source.Source) er
 	if len(byCommit) == 0 {
 		return nil
 	}
-	server, err := p.Server(ctx)
-	if err != nil {
-		return err
-	}
-	tip, err := server.Fetch(ctx)
+	tip, err := p.Fetch(ctx)
 	if err != nil || tip.IsZero() {
 		return err
 	}

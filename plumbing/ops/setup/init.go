@@ -72,7 +72,6 @@ func Init(ctx context.Context, l *library.Library, choice *Choice) (*Result, err
 
 // SetRemote changes the server. It sends nothing, and changes no page file.
 func SetRemote(ctx context.Context, l *library.Library, options Options) (*Result, error) {
-	p := l.Home
 	choice, err := Choose(ctx, l, options)
 	if err != nil {
 		return nil, err
@@ -84,10 +83,7 @@ func SetRemote(ctx context.Context, l *library.Library, options Options) (*Resul
 	if err != nil {
 		return nil, err
 	}
-	server, err := p.Server(ctx)
-	if err == nil {
-		result.Pulled, err = teamsync.Adopt(ctx, p, server)
-	}
+	result.Pulled, err = teamsync.Adopt(ctx, l.Home)
 	return result, err
 }
 

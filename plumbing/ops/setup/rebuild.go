@@ -50,14 +50,10 @@ func Rebuild(ctx context.Context, l *library.Library) (*Rebuilt, error) {
 	if err := state.recoverBases(ctx, p); err != nil {
 		return nil, err
 	}
-	server, err := p.Server(ctx)
-	if err == nil {
-		err = teamsync.RecoverProposals(ctx, p)
-	}
-	if err != nil {
+	if err := teamsync.RecoverProposals(ctx, p); err != nil {
 		return nil, err
 	}
-	compared, err := teamsync.Adopt(ctx, p, server)
+	compared, err := teamsync.Adopt(ctx, p)
 	if err != nil {
 		return nil, err
 	}

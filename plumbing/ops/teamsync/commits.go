@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/object"
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source"
@@ -117,8 +116,7 @@ func writeCommit(ctx context.Context, p *source.Source, objects *store.Objects, 
 	if err != nil {
 		return plumbing.ZeroHash, err
 	}
-	author := object.Signature{Name: user.DisplayName(), Email: user.Email, When: time.Now()}
-	return objects.WriteCommit(tree, parent, author, author, message)
+	return objects.WriteCommit(tree, parent, user, message)
 }
 
 func commitWithGit(ctx context.Context, p *source.Source, tree, parent plumbing.Hash, message string, sign bool) (plumbing.Hash, error) {

@@ -11,6 +11,7 @@ import (
 	"gitctx/plumbing/source"
 	"gitctx/plumbing/source/store"
 	"gitctx/plumbing/sys/git"
+	"gitctx/plumbing/sys/lists"
 	"gitctx/plumbing/sys/parallel"
 )
 
@@ -83,10 +84,7 @@ func (b *Batch) pastLeaks(ctx context.Context, p *source.Source, view *store.Vie
 	if err != nil {
 		return nil, err
 	}
-	replaced := map[string]bool{}
-	for _, item := range b.Items {
-		replaced[item.Path()] = !b.request.WithHistory
-	}
+	replaced := lists.Set(lists.Map(b.Refs(), page.Ref.Path))
 	var ids, paths []string
 	for line := range strings.Lines(string(objects)) {
 		id, path, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
@@ -94,7 +92,7 @@ func (b *Batch) pastLeaks(ctx context.Context, p *source.Source, view *store.Vie
 	}
 	var leaks []source.Leak
 	err = p.StoreGit().Objects(ctx, ids, math.MaxInt, func(i int, o git.Object) error {
-		if o.Kind == "tree" || replaced[paths[i]] {
+		if o.Kind == "tree" || replaced[paths[i]] && !b.request.WithHistory {
 			return nil
 		}
 		where := fmt.Sprintf("%s (object %.8s, from the old history)", paths[i], o.ID)

@@ -42,7 +42,7 @@ func proposalsOf(view *store.View) []Proposal {
 	}
 	var proposals []Proposal
 	for _, branch := range slices.Sorted(maps.Keys(pages)) {
-		proposals = append(proposals, Proposal{Branch: branch, Pages: slices.SortedFunc(slices.Values(pages[branch]), page.Ref.Compare)})
+		proposals = append(proposals, Proposal{Branch: branch, Pages: page.Union(pages[branch])})
 	}
 	return proposals
 }

@@ -80,17 +80,12 @@ func AddNew(ctx context.Context, p *source.Source) error {
 	return err
 }
 
-// Fetch only learns the server's tip.
-func Fetch(ctx context.Context, p *source.Source) error {
-	server, err := p.Server(ctx)
-	if err == nil {
-		_, err = server.Fetch(ctx)
-	}
-	return err
-}
-
 // Adopt compares the files with a newly chosen server, and changes none.
-func Adopt(ctx context.Context, p *source.Source, server *remote.Remote) (*Pulled, error) {
+func Adopt(ctx context.Context, p *source.Source) (*Pulled, error) {
+	server, err := p.Server(ctx)
+	if err != nil {
+		return nil, err
+	}
 	return follow(ctx, p, server, comparingOnly)
 }
 

@@ -47,7 +47,7 @@ func fetchWithProposals(ctx context.Context, server *remote.Remote, view *store.
 // and our later ones merge like any others. The pages that a finished proposal
 // did not bring in are unpushed work again.
 func settleProposals(ctx context.Context, p *source.Source, tx *store.Tx, tip plumbing.Hash, closed []store.Proposed) error {
-	if len(proposalsOf(tx.View)) == 0 {
+	if len(tx.Proposals()) == 0 {
 		return nil
 	}
 	server, err := tx.Pages(tip)
@@ -182,6 +182,6 @@ func Unshared(ctx context.Context, p *source.Source) ([]page.Ref, error) {
 		return nil, err
 	}
 	return withChanges(p, server.Embedded, func(view *store.View, c *localChanges) []page.Ref {
-		return page.Union(c.refs(), slices.Collect(maps.Keys(maps.Collect(view.Proposals()))))
+		return page.Union(c.refs(), slices.Collect(maps.Keys(view.Proposals())))
 	})
 }

@@ -54,12 +54,7 @@ func withPast[T any](ctx context.Context, p *source.Source, subject Subject, use
 	if s.ref, err = s.find(ctx, subject); err != nil {
 		return none, err
 	}
-	s.pushedAs = s.ref
-	for _, old := range view.Refs() {
-		if view.Standing(old).MovedTo == s.ref {
-			s.pushedAs = old
-		}
-	}
+	s.pushedAs, _ = view.MovedFrom(s.ref)
 	if s.versions, err = p.History.Of(ctx, view.Head(), s.pushedAs, 0); err != nil {
 		return none, err
 	}
@@ -131,11 +126,7 @@ func (s *past) read(ref page.Ref, blob plumbing.Hash) (*page.Page, error) {
 
 // sides gives the page before and after a change.
 func (s *past) sides(change history.Change) (before, after *page.Page, err error) {
-	oldName := change.Ref
-	if change.RenamedFrom.Slug != "" {
-		oldName = change.RenamedFrom
-	}
-	if before, err = s.read(oldName, change.OldBlob); err != nil {
+	if before, err = s.read(cmp.Or(change.RenamedFrom, change.Ref), change.OldBlob); err != nil {
 		return nil, nil, err
 	}
 	after, err = s.read(change.Ref, change.Blob)

@@ -66,9 +66,6 @@ func Compare(before, after *page.Page) Diff {
 	return Diff{compareFields(before, after), compareBodies(before.Body, after.Body)}
 }
 
-// Empty reports that there is nothing to show.
-func (d Diff) Empty() bool { return len(d.Fields) == 0 && len(d.Sections) == 0 }
-
 // Removed names the sections that are gone.
 func (d Diff) Removed() []string {
 	var names []string

@@ -46,7 +46,7 @@ func TestText(t *testing.T) {
 
 func TestStampsAreNoChange(t *testing.T) {
 	pushed := &page.Page{Author: "ana", Agent: "claude", Created: time.Unix(1, 0), Updated: time.Unix(2, 0), Body: "a\n"}
-	if diff := Compare(pushed, pageOf("a")); !diff.Empty() {
+	if diff := Compare(pushed, pageOf("a")); len(diff.Fields)+len(diff.Sections) > 0 {
 		t.Errorf("got %+v", diff)
 	}
 }

@@ -111,11 +111,7 @@ func uniquePairs(a, b []string) [][2]int {
 			from, to = append(from, i), append(to, j)
 		}
 	}
-	var pairs [][2]int
-	for _, k := range Ascending(to) {
-		pairs = append(pairs, [2]int{from[k], to[k]})
-	}
-	return pairs
+	return lists.Map(Ascending(to), func(k int) [2]int { return [2]int{from[k], to[k]} })
 }
 
 // solePlaces maps each line to its place, or to -1 when it is repeated.

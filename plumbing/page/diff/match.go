@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"gitctx/plumbing/sys/lists"
 	"gitctx/plumbing/text/markdown"
 )
 
@@ -161,10 +162,7 @@ func (m *matcher) byLikeness(eligible func(a, b traits) bool) {
 		likeness float64
 	}
 	var candidates []candidate
-	words := make([]Words, len(gone))
-	for n, i := range gone {
-		words[n] = WordsOf(m.before[i].content)
-	}
+	words := lists.Map(gone, func(i int) Words { return WordsOf(m.before[i].content) })
 	for _, j := range fresh {
 		own := WordsOf(m.after[j].content)
 		for n, i := range gone {

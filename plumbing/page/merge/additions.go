@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gitctx/plumbing/page/diff"
+	"gitctx/plumbing/sys/lists"
 )
 
 // bothAdditions joins what the two sides added at one place, theirs first, when
@@ -90,7 +91,7 @@ func startsItem(line string) bool {
 func bothLists(first, second []string) ([]string, bool) {
 	opening := func(item []string) string { return item[0] }
 	trimmed := func(item []string) string { return strings.TrimSpace(strings.Join(item, "")) }
-	has := index(items(first), opening)
+	has := lists.ByKey(items(first), opening)
 	var added []string
 	for _, item := range items(second) {
 		if twin, ok := has[item[0]]; !ok {

@@ -8,6 +8,7 @@ import (
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/page/diff"
+	"gitctx/plumbing/sys/lists"
 )
 
 func (m *merger) fields(base, mine, theirs *page.Page) *page.Page {
@@ -69,7 +70,7 @@ func set[T comparable](base, mine, theirs []T, key func(T) string) []T {
 	if slices.Equal(theirs, base) {
 		return slices.Clone(mine)
 	}
-	inBase, inMine, inTheirs := index(base, key), index(mine, key), index(theirs, key)
+	inBase, inMine, inTheirs := lists.ByKey(base, key), lists.ByKey(mine, key), lists.ByKey(theirs, key)
 	var merged []T
 	done := map[string]bool{}
 	for _, item := range slices.Concat(theirs, mine) {
@@ -84,17 +85,9 @@ func set[T comparable](base, mine, theirs []T, key func(T) string) []T {
 	return merged
 }
 
-func index[T any](items []T, key func(T) string) map[string]T {
-	byKey := make(map[string]T, len(items))
-	for _, item := range items {
-		byKey[key(item)] = item
-	}
-	return byKey
-}
-
 // repin gives each anchor its newest pin. One written without a pin keeps the old.
 func repin(anchors, base, later, earlier []page.Anchor) {
-	old, first, second := index(base, anchorRef), index(later, anchorRef), index(earlier, anchorRef)
+	old, first, second := lists.ByKey(base, anchorRef), lists.ByKey(later, anchorRef), lists.ByKey(earlier, anchorRef)
 	for i, a := range anchors {
 		was := cmp.Or(old[a.Ref], page.Anchor{Ref: a.Ref})
 		pinned := func(side page.Anchor) page.Anchor {
@@ -108,7 +101,7 @@ func repin(anchors, base, later, earlier []page.Anchor) {
 }
 
 func (m *merger) extra(base, mine, theirs []page.Field) []page.Field {
-	old, own, other := index(base, fieldKey), index(mine, fieldKey), index(theirs, fieldKey)
+	old, own, other := lists.ByKey(base, fieldKey), lists.ByKey(mine, fieldKey), lists.ByKey(theirs, fieldKey)
 	var merged []page.Field
 	done := map[string]bool{}
 	for _, f := range slices.Concat(theirs, mine) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gitctx/plumbing/page/diff"
+	"gitctx/plumbing/sys/lists"
 )
 
 // edit is one side's change to some lines of the base.
@@ -152,6 +153,6 @@ func fineEdits(base []string, text string, side Favor) []edit {
 }
 
 func shareLine(a, b []string) bool {
-	inA := index(a, itself)
+	inA := lists.ByKey(a, itself)
 	return slices.ContainsFunc(b, func(line string) bool { return !diff.Blank(inA[line]) })
 }

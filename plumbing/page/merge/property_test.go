@@ -14,6 +14,7 @@ import (
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/page/diff"
 	"gitctx/plumbing/sys/git"
+	"gitctx/plumbing/sys/lists"
 	"gitctx/plumbing/text/markdown"
 )
 
@@ -163,20 +164,20 @@ func checkInvariants(t *testing.T, base, mine, theirs string) Result {
 	if !reflect.DeepEqual(marked, merge(Markers)) {
 		t.Fatalf("two results for %q, %q, %q", base, mine, theirs)
 	}
-	old := index(diff.Split(base), itself)
+	old := lists.ByKey(diff.Split(base), itself)
 	for favor, kept := range []string{Mine: mine, Theirs: theirs, Markers: strings.Join(diff.Split(mine), "") + theirs} {
 		result := merge(Favor(favor))
 		if len(result.Conflicts) != len(marked.Conflicts) || len(marked.Conflicts) == 0 && result.Page.Body != marked.Page.Body {
 			t.Fatalf("favor %d changes more than the conflicts of %q, %q, %q", favor, base, mine, theirs)
 		}
-		has := index(diff.Split(result.Page.Body), itself)
+		has := lists.ByKey(diff.Split(result.Page.Body), itself)
 		for _, line := range diff.Split(kept) {
 			if !diff.Blank(line) && old[line] == "" && has[line] == "" {
 				t.Fatalf("favor %d lost %q\nbase   %q\nmine   %q\ntheirs %q\ngot    %q", favor, line, base, mine, theirs, result.Page.Body)
 			}
 		}
 	}
-	own, other := index(diff.Split(mine), itself), index(diff.Split(theirs), itself)
+	own, other := lists.ByKey(diff.Split(mine), itself), lists.ByKey(diff.Split(theirs), itself)
 	for _, line := range diff.Split(merge(Mine).Page.Body) {
 		if !diff.Blank(line) && own[line] == "" && other[line] == "" && old[line] == "" {
 			t.Fatalf("invented %q from %q, %q, %q", line, base, mine, theirs)

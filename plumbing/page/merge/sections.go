@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gitctx/plumbing/page/diff"
+	"gitctx/plumbing/sys/lists"
 	"gitctx/plumbing/text/markdown"
 )
 
@@ -144,10 +145,7 @@ func (m *merger) section(s *section) string {
 	where := fmt.Sprintf("section %q", s.name())
 	old := diff.Split(base)
 	if s.mine == nil || s.theirs == nil {
-		var disputed []change
-		for _, e := range fineEdits(old, theirs, Theirs) {
-			disputed = append(disputed, e.change(s.id))
-		}
+		disputed := lists.Map(fineEdits(old, theirs, Theirs), func(e edit) change { return e.change(s.id) })
 		return m.decide(Conflict{where, base, mine, theirs}, disputed...)
 	}
 	if s.base == nil {

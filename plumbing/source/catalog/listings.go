@@ -109,27 +109,13 @@ func (c *Catalog) publish(path string, last *listing, render func(*bufio.Writer)
 	return staged.Publish(path)
 }
 
-// Heading names the pages of one type in a listing.
-func Heading(kind page.Type) string {
-	switch kind {
-	case page.Concept:
-		return "Concepts"
-	case page.Entity:
-		return "Entities"
-	case page.Analysis:
-		return "Analyses"
-	default:
-		return "Sources"
-	}
-}
-
 // renderIndex leaves write errors to the writer, which keeps the first.
 func renderIndex(text *bufio.Writer, v view) (allReadable bool) {
 	line := []byte("# Index\n\n" + generatedNote)
 	_, _ = text.Write(line)
 	allReadable = true
 	for _, kind := range page.Types {
-		line = appendAll(line[:0], "\n## ", Heading(kind), "\n\n")
+		line = appendAll(line[:0], "\n## ", kind.Heading(), "\n\n")
 		for r := range v.ofType(kind).records() {
 			line = append(r.appendDetails(appendLink(line, r.ref())), '\n')
 			_, _ = text.Write(line)

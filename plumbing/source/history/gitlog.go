@@ -13,6 +13,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/sys/lists"
 	"gitctx/plumbing/text/invisible"
 )
 
@@ -79,9 +80,7 @@ func parseLog(f *fields, commits map[plumbing.Hash]*logged) error {
 		}
 		c := &logged{}
 		c.Hash, c.Merge = plumbing.NewHash(hashes[0]), len(hashes) > 2
-		for _, parent := range hashes[1:] {
-			c.parents = append(c.parents, plumbing.NewHash(parent))
-		}
+		c.parents = lists.Map(hashes[1:], plumbing.NewHash)
 		seconds, _ := strconv.ParseInt(f.next(), 10, 64)
 		c.Time = time.Unix(min(max(seconds, 0), lastSecond), 0)
 		c.Author, c.Email, c.Subject = oneLine(f.next(), maxName), oneLine(f.next(), maxName), oneLine(f.next(), maxSubject)

@@ -6,7 +6,6 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
-	"iter"
 	"maps"
 	"slices"
 	"sync"
@@ -43,10 +42,7 @@ func (l *Ledger) Epoch() int { return l.epoch }
 // Stranded means that the remote has been changed to one that has none of the head's pages.
 func (l *Ledger) Stranded() bool { return l.stranded }
 
-// Exceptions yields the pages that are not simply based on the head's version.
-func (l *Ledger) Exceptions() iter.Seq2[page.Ref, Entry] { return maps.All(l.entries) }
-
-// Exception looks one of those up.
+// Exception gives the entry of a page that is not simply based on the head's version.
 func (l *Ledger) Exception(ref page.Ref) (Entry, bool) {
 	entry, ok := l.entries[ref]
 	return entry, ok
@@ -55,8 +51,18 @@ func (l *Ledger) Exception(ref page.Ref) (Entry, bool) {
 // Standing is [Ledger.Exception] for a caller that needs no base: it is zero for any other page.
 func (l *Ledger) Standing(ref page.Ref) Entry { return l.entries[ref] }
 
-// Proposals yields the pages that wait for review.
-func (l *Ledger) Proposals() iter.Seq2[page.Ref, Proposed] { return maps.All(l.proposed) }
+// MovedFrom gives the name that a page had, while its mv waits to be pushed.
+func (l *Ledger) MovedFrom(ref page.Ref) (page.Ref, bool) {
+	for old, entry := range l.entries {
+		if entry.MovedTo == ref {
+			return old, true
+		}
+	}
+	return ref, false
+}
+
+// Proposals gives the pages that wait for review.
+func (l *Ledger) Proposals() map[page.Ref]Proposed { return maps.Clone(l.proposed) }
 
 // Proposal is zero for a page that does not.
 func (l *Ledger) Proposal(ref page.Ref) Proposed { return l.proposed[ref] }

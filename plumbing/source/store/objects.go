@@ -21,6 +21,7 @@ import (
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source/pagefiles"
 	"gitctx/plumbing/sys/fault"
+	"gitctx/plumbing/sys/git"
 )
 
 // Objects reads and writes git objects. Open one for each operation and each
@@ -179,8 +180,9 @@ func (o *Objects) WriteBlob(data []byte) (plumbing.Hash, error) {
 }
 
 // WriteCommit stores a commit. Zero parents are left out.
-func (o *Objects) WriteCommit(tree, parent plumbing.Hash, author, committer object.Signature, message string) (plumbing.Hash, error) {
-	commit := object.Commit{TreeHash: tree, Author: author, Committer: committer, Message: strings.TrimRight(message, "\n") + "\n"}
+func (o *Objects) WriteCommit(tree, parent plumbing.Hash, user git.User, message string) (plumbing.Hash, error) {
+	author := object.Signature{Name: user.DisplayName(), Email: user.Email, When: time.Now()}
+	commit := object.Commit{TreeHash: tree, Author: author, Committer: author, Message: strings.TrimRight(message, "\n") + "\n"}
 	if !parent.IsZero() {
 		commit.ParentHashes = []plumbing.Hash{parent}
 	}
@@ -189,8 +191,7 @@ func (o *Objects) WriteCommit(tree, parent plumbing.Hash, author, committer obje
 
 // writeRecord stores a commit that holds local state.
 func (o *Objects) writeRecord(tree, parent plumbing.Hash, message string) (plumbing.Hash, error) {
-	us := object.Signature{Name: "git-ctx", When: time.Now()}
-	return o.WriteCommit(tree, parent, us, us, message)
+	return o.WriteCommit(tree, parent, git.User{Name: "git-ctx"}, message)
 }
 
 func (o *Objects) write(encode func(plumbing.EncodedObject) error) (plumbing.Hash, error) {

@@ -21,6 +21,15 @@ func Set[T comparable](items []T) map[T]bool {
 	return set
 }
 
+// ByKey looks items up. Of several with one key, the last counts.
+func ByKey[T any, K comparable](items []T, key func(T) K) map[K]T {
+	byKey := make(map[K]T, len(items))
+	for _, item := range items {
+		byKey[key(item)] = item
+	}
+	return byKey
+}
+
 // Without gives the items that others lacks, in their order.
 func Without[T comparable](items, others []T) []T {
 	skip := Set(others)

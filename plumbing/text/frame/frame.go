@@ -146,6 +146,9 @@ func (b *Builder) own(text string) {
 func endLine(text string) string { return strings.TrimSuffix(text, "\n") + "\n" }
 
 // name keeps a name from ending the banner's line, or filling it.
-func name(text string) string {
-	return Plain(markdown.Shorten(invisible.OneLine(markdown.StripComments(invisible.OneLine(text))), maxName))
+func name(text string) string { return Line(text, maxName) }
+
+// Line fits text that someone else may have chosen into a line of ours.
+func Line(text string, limit int) string {
+	return Plain(markdown.Shorten(invisible.OneLine(markdown.StripComments(invisible.OneLine(text))), limit))
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"gitctx/plumbing/sys/lists"
 )
 
 // Section is a heading and the text up to the next heading of any level. Text
@@ -50,10 +52,7 @@ func (e *NoSectionError) Error() string {
 	if len(e.Headings) == 0 {
 		return fmt.Sprintf("no section %.100q: the page has no headings", e.Heading)
 	}
-	var names []string
-	for _, heading := range e.Headings[:min(most, len(e.Headings))] {
-		names = append(names, fmt.Sprintf("%.100q", heading))
-	}
+	names := lists.Map(e.Headings[:min(most, len(e.Headings))], func(heading string) string { return fmt.Sprintf("%.100q", heading) })
 	if len(e.Headings) > most {
 		names = append(names, fmt.Sprintf("and %d more", len(e.Headings)-most))
 	}

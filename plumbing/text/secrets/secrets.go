@@ -12,6 +12,8 @@ import (
 	"encoding/hex"
 	"slices"
 	"strings"
+
+	"gitctx/plumbing/sys/lists"
 )
 
 // Finding locates a credential. It never holds the credential itself.
@@ -40,10 +42,7 @@ func Added(text, base string) ([]Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	known := make(map[string]bool, len(old))
-	for _, l := range old {
-		known[l.valueIn(base)] = true
-	}
+	known := lists.Set(lists.Map(old, func(l leak) string { return l.valueIn(base) }))
 	var findings []Finding
 	line, counted := 1, 0
 	for _, l := range leaks {
