@@ -1,6 +1,7 @@
 package anchor
 
 import (
+	"bytes"
 	"context"
 	"encoding/hex"
 	"encoding/json"
@@ -41,6 +42,7 @@ type verdictCache struct {
 	}
 	// These bring seen up to date, and report whether they could.
 	followHead, followEdits func() bool
+	tracked                 func() ([]string, error) // in order
 }
 
 type record struct {
@@ -93,6 +95,7 @@ func openCache(ctx context.Context, path string, t *tree) *verdictCache {
 		return c.seen.Head == t.head()
 	})
 	c.followEdits = sync.OnceValue(func() bool { return c.dropEdited(ctx) })
+	c.tracked = sync.OnceValues(func() ([]string, error) { return t.git.List(ctx, "ls-files", "-z") })
 	return c
 }
 
@@ -175,11 +178,33 @@ const absent, unsettled = "-", "?"
 // basis is the code's file and, unless the code is in its place, the file that
 // the anchor names and the standing of the pinned commit.
 func (c *verdictCache) basis(v Verdict, pinned standing) string {
+	code := c.stamp(v.Path)
+	if strings.HasSuffix(v.Ref, "/") {
+		code += c.stampMembers(v.Path)
+	}
 	if v.State == Fresh {
-		return c.stamp(v.Path)
+		return code
 	}
 	named, _ := ParseTarget(v.Ref)
-	return c.stamp(v.Path) + c.stamp(named.Path) + string(pinned)
+	return code + c.stamp(named.Path) + string(pinned)
+}
+
+// stampMembers covers a folder's tracked files, since git can miss an edit that keeps size and time.
+func (c *verdictCache) stampMembers(dir string) string {
+	names, err := c.tracked()
+	prefix := strings.TrimPrefix(dir+"/", "./")
+	first, _ := slices.BinarySearch(names, prefix)
+	var stamps []byte
+	for _, name := range names[first:] {
+		if !strings.HasPrefix(name, prefix) {
+			break
+		}
+		stamps = append(stamps, c.stamp(name)...)
+	}
+	if err != nil || bytes.Contains(stamps, []byte(unsettled)) {
+		return unsettled
+	}
+	return fmt.Sprintf("%x ", digestOf(stamps))
 }
 
 func (c *verdictCache) stamp(name string) string {

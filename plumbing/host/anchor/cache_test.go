@@ -42,7 +42,7 @@ func TestAnUnrelatedCommitCausesNoNewJudging(t *testing.T) {
 	if v := traced.expect(anchors, want...)[0]; len(v.Commits) != 1 {
 		t.Errorf("the explanation is lost: %+v", v)
 	}
-	if got := commands(); !slices.Equal(got, []string{"log", "status", "status"}) {
+	if got := commands(); !slices.Equal(got, []string{"log", "status", "ls-files", "status", "ls-files"}) {
 		t.Errorf("two calls ran %v", got)
 	}
 
