@@ -126,10 +126,10 @@ func (r relinker) relink(linking *page.Page) {
 		}
 		target, ok := linking.Follow(link)
 		switch {
-		case !ok, target != r.from && home.Type == linking.Type:
-			return link.Target
-		case target == r.from:
+		case ok && page.Name(target).Matches(r.from):
 			target = r.to
+		case !ok, home.Type == linking.Type:
+			return link.Target
 		}
 		return home.LinkTo(target)
 	})
