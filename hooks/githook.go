@@ -8,7 +8,6 @@ import (
 	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/teamsync"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 	"gitctx/plumbing/sys/background"
 )
 
@@ -28,7 +27,7 @@ func RunGitHook(ctx context.Context, name string) string {
 	go func() {
 		defer close(line)
 		defer func() { _ = recover() }()
-		if l, err := library.Open(".", source.Caller{OneShot: true}); err == nil {
+		if l := library.OpenForHook(".", name); l != nil {
 			text, err := gitHook(name).run(ctx, l)
 			l.Host.Errors().Record(name, err)
 			line <- text

@@ -12,7 +12,6 @@ import (
 	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/ops/recall"
 	"gitctx/plumbing/report"
-	"gitctx/plumbing/source"
 	"gitctx/plumbing/sys/files"
 )
 
@@ -151,7 +150,7 @@ func (p payload) library() (*library.Library, string) {
 		dirs = []string{"."}
 	}
 	for _, dir := range dirs {
-		if found, _ := library.Open(dir, source.Caller{OneShot: true}); found != nil {
+		if found := library.OpenForHook(dir, "agent hook"); found != nil {
 			return found, dir
 		}
 	}

@@ -84,6 +84,17 @@ func Open(dir string, caller source.Caller) (*Library, error) {
 	return l, nil
 }
 
+// OpenForHook is [Open] for a caller that can show no error. It gives nil for one, and logs it.
+func OpenForHook(dir, hook string) *Library {
+	l, err := Open(dir, source.Caller{OneShot: true})
+	if err != nil && !errors.Is(err, ErrNotInitialized) && !errors.Is(err, host.ErrNoRepository) {
+		if h, _ := host.Find(dir); h != nil {
+			h.Errors().Record(hook, err)
+		}
+	}
+	return l
+}
+
 // Resolve gives the page that a slug or a path means, which may follow "SOURCE:".
 func (l *Library) Resolve(name string, kind page.Type) (_ *source.Source, ref page.Ref, err error) {
 	for _, s := range l.sources {
