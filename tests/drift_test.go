@@ -42,16 +42,7 @@ func TestNoPathGivesARetractedConclusion(t *testing.T) {
 			ben.Ctx("push", "--yes")
 			ana.Ctx("status")
 
-			for path, text := range map[string]string{
-				"session start": recalledAtStart(t, ana, "s1", "startup"),
-				"file hook":     recalledFor(t, ana, "s2", "README.md"),
-				"index":         agent.Read("ctx://index"),
-				"ctx_search":    agent.Call("ctx_search", testkit.Args{"query": "trial"}),
-				"ctx_why":       agent.Call("ctx_why", testkit.Args{"path": "README.md"}),
-				"ls":            ana.Ctx("ls"),
-				"search":        ana.Ctx("search", "trial"),
-				"why":           ana.Ctx("why", "README.md"),
-			} {
+			for path, text := range everyList(t, ana, agent) {
 				if strings.Contains(text, "fortnight") || !strings.Contains(text, c.sign) {
 					t.Errorf("%s gives:\n%s", path, text)
 				}

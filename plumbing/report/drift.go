@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 
 	"gitctx/plumbing/ops/library"
@@ -13,12 +14,18 @@ func driftMark(d *catalog.Drift) string {
 	switch {
 	case d == nil:
 		return ""
+	case d.LateSave && d.SupersededBy != page.Ref{}:
+		return " [superseded by " + string(d.SupersededBy.Slug) + ", which says this; pull]"
 	case d.SupersededBy != page.Ref{}:
 		return " [superseded on the server by " + string(d.SupersededBy.Slug) + ", which says this; pull]"
+	case d.RenamedTo != page.Ref{}:
+		return " [renamed on the server to " + string(d.RenamedTo.Slug) + "; pull]"
 	case d.Deleted:
 		return " [deleted on the server]"
 	case d.Conflict:
 		return " [in conflict with the server, which says this]"
+	case d.LateSave:
+		return " [saved from an older copy; merged, it says this; pull]"
 	}
 	return " [newer on the server, which says this; pull]"
 }
@@ -34,8 +41,13 @@ func conclusion(e catalog.Entry) string {
 func driftSentence(r *library.Reading) string {
 	d, what, advice := r.Drift, "changed this page", "This is the older, local version: call ctx_pull or run `git ctx pull`."
 	switch {
+	case d.LateSave:
+		return fmt.Sprintf("%s was saved from a copy made before its last change, so this text is out of date. Call ctx_pull or run `git ctx pull` to merge them.",
+			cmp.Or(d.SupersededBy, r.Page.Ref).Path())
 	case d.SupersededBy != page.Ref{}:
 		what = "superseded this page with " + string(d.SupersededBy.Slug)
+	case d.RenamedTo != page.Ref{}:
+		what = "renamed this page to " + string(d.RenamedTo.Slug)
 	case d.Deleted:
 		what = "deleted this page"
 	}

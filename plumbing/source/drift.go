@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"maps"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -21,10 +22,24 @@ import (
 	"gitctx/plumbing/text/markdown"
 )
 
-// Drift says, for each page that it concerns, what the server as last fetched has
-// made of it. It never waits for the network: it starts a fetch, at most once a
-// minute, for later reads.
+// Drifts is the changes that the page files lack, by path.
+type Drifts map[string]*catalog.Drift
+
+// Drift says, for each page that it concerns, what a late save has undone and what
+// the server as last fetched has made of it. It never waits for the network: it
+// starts a fetch, at most once a minute, for later reads.
 func (p *Source) Drift(ctx context.Context) (Drifts, error) {
+	drifts, lateErr := p.undoneByLateSaves(ctx)
+	onServer, err := p.newerOnServer(ctx)
+	if len(drifts) == 0 {
+		drifts = onServer
+	} else {
+		maps.Copy(drifts, onServer)
+	}
+	return drifts, cmp.Or(err, lateErr)
+}
+
+func (p *Source) newerOnServer(ctx context.Context) (Drifts, error) {
 	if os.Getenv("CONTEXO_DRIFT_DISABLE") == "1" {
 		return nil, nil
 	}
@@ -38,56 +53,131 @@ func (p *Source) Drift(ctx context.Context) (Drifts, error) {
 	if err != nil || tip.IsZero() || tip == view.Head() && len(view.Refs()) == 0 {
 		return nil, err
 	}
-	var drifts Drifts
-	key := tip.String() + view.ID.String()
-	if stored, ok := cache.ReadFile(p.CachePath("drift"), key); ok && json.Unmarshal([]byte(stored), &drifts) == nil {
+	return p.cachedDrifts("drift", tip.String()+view.ID.String(), func() (Drifts, error) {
+		changes, err := view.Behind(tip)
+		if err != nil {
+			return nil, err
+		}
+		d := p.newDrifter(view, tip)
+		// With no new name on the server, history need not be asked about renames.
+		d.renames = slices.ContainsFunc(changes, func(c store.Change) bool { return c.Old.IsZero() })
+		for _, change := range changes {
+			// A version that does not parse is still news.
+			old, _ := view.Page(change.Ref, change.Old)
+			current, _ := view.Page(change.Ref, change.New)
+			drift := catalog.Drift{Deleted: change.New.IsZero(), Conflict: view.Standing(change.Ref).Conflict}
+			if err := d.describe(ctx, &drift, change.Ref, old, current); err != nil {
+				return nil, err
+			}
+			if local, _ := view.Local(change.Ref); local.Blob != change.New && (local.Exists() || !change.Old.IsZero()) {
+				d.changed[change.Ref.Path()] = &drift
+			}
+		}
+		return d.all(), nil
+	})
+}
+
+// undoneByLateSaves costs a stat and a small read, until a file changes.
+func (p *Source) undoneByLateSaves(ctx context.Context) (Drifts, error) {
+	trail := p.Store.TrailStamp()
+	if trail == "" {
+		return nil, nil
+	}
+	files, err := p.Catalog.Digest(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return p.cachedDrifts("late-saves", trail+files, func() (Drifts, error) {
+		saves, err := p.LateSaves()
+		if len(saves) == 0 {
+			return nil, err
+		}
+		view, err := p.Store.View()
+		if err != nil {
+			return nil, err
+		}
+		defer view.Close()
+		d := p.newDrifter(view, view.Head())
+		for ref, late := range saves {
+			drift, current := catalog.Drift{LateSave: true, Deleted: late.Merged == nil, Conflict: late.Conflict}, late.Merged
+			if late.Conflict {
+				current = late.newer
+			} else if page.Same(ref, current.Bytes(), late.file.Data) {
+				continue
+			}
+			if err := d.describe(ctx, &drift, ref, late.saved, current); err != nil {
+				return nil, err
+			}
+			d.changed[ref.Path()] = &drift
+		}
+		return d.all(), nil
+	})
+}
+
+func (p *Source) cachedDrifts(name, key string, find func() (Drifts, error)) (drifts Drifts, err error) {
+	if stored, ok := cache.ReadFile(p.CachePath(name), key); ok && (stored == "" || json.Unmarshal([]byte(stored), &drifts) == nil) {
 		return drifts, nil
 	}
-	if drifts, err = p.driftsAt(ctx, view, tip); err == nil {
-		stored, _ := json.Marshal(drifts) // only text
-		cache.WriteFile(p.CachePath("drift"), key, stored)
+	var stored []byte
+	if drifts, err = find(); len(drifts) > 0 {
+		stored, _ = json.Marshal(drifts) // only text
+	}
+	if err == nil {
+		cache.WriteFile(p.CachePath(name), key, stored)
 	}
 	return drifts, err
 }
 
-// Drifts is the server's changes that the local pages lack, by path.
-type Drifts map[string]*catalog.Drift
+// drifter gathers what newer versions say of their own pages, and of those that they retire.
+type drifter struct {
+	p                *Source
+	view             *store.View
+	tip              plumbing.Hash
+	renames          bool
+	names            func() Spellings
+	changed, retired Drifts
+}
 
-func (p *Source) driftsAt(ctx context.Context, view *store.View, tip plumbing.Hash) (Drifts, error) {
-	changes, err := view.Behind(tip)
-	drifts, retired := Drifts{}, Drifts{}
-	names := sync.OnceValue(func() Spellings {
+func (p *Source) newDrifter(view *store.View, tip plumbing.Hash) *drifter {
+	return &drifter{p, view, tip, true, sync.OnceValue(func() Spellings {
 		all, _ := p.Spellings(view)
 		return all
-	})
-	for _, change := range changes {
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
+	}), Drifts{}, Drifts{}}
+}
+
+// describe fills in how current differs from old. Either may be nil.
+func (d *drifter) describe(ctx context.Context, drift *catalog.Drift, ref page.Ref, old, current *page.Page) error {
+	if drift.Deleted && d.renames {
+		moved, err := d.p.History.Now(ctx, d.tip, ref)
+		if err != nil {
+			return err
 		}
-		entry := view.Standing(change.Ref)
-		drift := &catalog.Drift{Deleted: change.New.IsZero(), Conflict: entry.Conflict}
-		// A version that does not parse is still news.
-		old, _ := view.Page(change.Ref, change.Old)
-		if current, _ := view.Page(change.Ref, change.New); current != nil {
-			current.StripComments()
-			drift.Summary = markdown.Shorten(current.Abstract(), 400)
-			if old != nil {
-				old.StripComments()
-				drift.Sections = diff.Compare(old, current).Summary()
-			}
-			for _, text := range current.Supersedes {
-				name := page.NameOf(text)
-				if target, ok := name.Pick(names().of(name), change.Ref, change.Ref.Type); ok && (old == nil || !target.In(old.Supersedes)) {
-					retired[target.Path()] = &catalog.Drift{Summary: drift.Summary, SupersededBy: change.Ref}
-				}
-			}
-		}
-		if local, _ := view.Local(change.Ref); local.Blob != change.New && (local.Exists() || !change.Old.IsZero()) {
-			drifts[change.Ref.Path()] = drift
+		if !moved.Blob.IsZero() {
+			drift.Deleted, drift.RenamedTo = false, moved.Ref
+			current, _ = d.view.Page(moved.Ref, moved.Blob)
 		}
 	}
-	maps.Copy(drifts, retired)
-	return drifts, err
+	if current == nil {
+		return ctx.Err()
+	}
+	current.StripComments()
+	drift.Summary = markdown.Shorten(current.Abstract(), 400)
+	if old != nil {
+		old.StripComments()
+		drift.Sections = diff.Compare(old, current).Summary()
+	}
+	for _, text := range current.Supersedes {
+		name := page.NameOf(text)
+		if target, ok := name.Pick(d.names().of(name), ref, ref.Type); ok && (old == nil || !target.In(old.Supersedes)) {
+			d.retired[target.Path()] = &catalog.Drift{Summary: drift.Summary, SupersededBy: current.Ref, LateSave: drift.LateSave}
+		}
+	}
+	return ctx.Err()
+}
+
+func (d *drifter) all() Drifts {
+	maps.Copy(d.changed, d.retired)
+	return d.changed
 }
 
 // LastCommit is the one that last changed a page as pulled or, given its drift, the one behind that.

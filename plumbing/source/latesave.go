@@ -56,29 +56,13 @@ func OriginOf(view *store.View, steps []store.Step, text *page.Page) *Origin {
 // MergeLateSaves puts back what a late save has undone, in the named pages or in
 // all. Where both changed the same lines of the server's text, that is a conflict.
 func (p *Source) MergeLateSaves(ctx context.Context, refs ...page.Ref) error {
-	trail := p.Store.Trail()
-	if refs == nil {
-		files, err := p.Files.Scan()
-		if err != nil {
-			return err
-		}
-		for ref, steps := range trail {
-			if file, ok := files.Find(ref); ok && file.Blob != steps[len(steps)-1].Written {
-				refs = append(refs, ref)
-			}
-		}
-	}
-	view, err := p.Store.View()
-	if err != nil {
+	found, err := p.LateSaves(refs...)
+	if len(found) == 0 {
 		return err
 	}
-	defer view.Close()
-	if !slices.ContainsFunc(refs, func(ref page.Ref) bool { return findLateSave(view, trail[ref], ref) != nil }) {
-		return nil
-	}
 	applied, err := p.Update(ctx, func(tx *store.Tx) error {
-		trail = p.Store.Trail()
-		for _, ref := range refs {
+		trail := p.Store.Trail()
+		for ref := range found {
 			if late := findLateSave(tx.View, trail[ref], ref); late != nil {
 				if err := p.mergeLateSave(tx, late); err != nil {
 					return err
@@ -90,15 +74,54 @@ func (p *Source) MergeLateSaves(ctx context.Context, refs ...page.Ref) error {
 	return cmp.Or(err, applied.Err())
 }
 
-type lateSave struct {
+// LateSaves finds those that wait to be merged, in the named pages or in all. It changes nothing.
+func (p *Source) LateSaves(refs ...page.Ref) (map[page.Ref]*LateSave, error) {
+	trail := p.Store.Trail()
+	if refs == nil {
+		files, err := p.Files.Scan()
+		if err != nil {
+			return nil, err
+		}
+		for ref, steps := range trail {
+			if file, ok := files.Find(ref); ok && file.Blob != steps[len(steps)-1].Written {
+				refs = append(refs, ref)
+			}
+		}
+	}
+	if len(refs) == 0 {
+		return nil, nil
+	}
+	view, err := p.Store.View()
+	if err != nil {
+		return nil, err
+	}
+	defer view.Close()
+	found := map[page.Ref]*LateSave{}
+	for _, ref := range refs {
+		if late := findLateSave(view, trail[ref], ref); late != nil {
+			found[ref] = late
+		}
+	}
+	return found, nil
+}
+
+// LateSave is a file that lacks our last change to it, and what merging makes of the two.
+type LateSave struct {
+	// Merged is nil for a page that had been deleted.
+	Merged *page.Page
+	// Conflict means that the page will be in conflict with the server's.
+	Conflict bool
+
 	file   store.Local
 	saved  *page.Page
 	origin *Origin
 	// newer is what it overwrote; nil for a page that had been deleted.
 	newer *page.Page
+	// overlaps means that both changed the same lines.
+	overlaps bool
 }
 
-func findLateSave(view *store.View, steps []store.Step, ref page.Ref) *lateSave {
+func findLateSave(view *store.View, steps []store.Step, ref page.Ref) *LateSave {
 	if len(steps) == 0 {
 		return nil
 	}
@@ -108,7 +131,7 @@ func findLateSave(view *store.View, steps []store.Step, ref page.Ref) *lateSave 
 	if !file.Exists() || file.Blob == written || err != nil || entry.Removed {
 		return nil
 	}
-	late := &lateSave{file: file}
+	late := &LateSave{file: file, Conflict: true}
 	if late.saved, err = page.Parse(ref, file.Data); err != nil {
 		return nil
 	}
@@ -119,18 +142,23 @@ func findLateSave(view *store.View, steps []store.Step, ref page.Ref) *lateSave 
 	switch {
 	case err != nil, late.newer == nil && (late.origin.base.IsZero() || entry != store.Entry{}):
 		return nil
-	case late.newer != nil && page.Same(ref, late.origin.Page.Bytes(), late.newer.Bytes()):
+	case late.newer == nil:
+		return late
+	case page.Same(ref, late.origin.Page.Bytes(), late.newer.Bytes()):
 		return nil
 	}
+	late.saved.Fill(late.origin.Page)
+	result := merge.Pages(late.origin.Page, late.saved, late.newer, merge.Mine)
+	if result.Page.Updated.Equal(late.saved.Updated) {
+		result.Page.Updated = time.Now().UTC() // or an edit of the result would look late too
+	}
+	late.Merged, late.overlaps = result.Page, len(result.Conflicts) > 0
+	late.Conflict = late.overlaps && entry.Base != late.origin.base
 	return late
 }
 
-func (p *Source) mergeLateSave(tx *store.Tx, late *lateSave) error {
+func (p *Source) mergeLateSave(tx *store.Tx, late *LateSave) (err error) {
 	ref := late.file.Ref
-	entry, err := tx.Entry(ref)
-	if err != nil {
-		return err
-	}
 	dispute := func() {
 		tx.SetBase(ref, late.origin.base)
 		tx.Orphan(ref)
@@ -142,21 +170,16 @@ func (p *Source) mergeLateSave(tx *store.Tx, late *lateSave) error {
 		dispute()
 		return err
 	}
-	late.saved.Fill(late.origin.Page)
-	result := merge.Pages(late.origin.Page, late.saved, late.newer, merge.Mine)
-	if result.Page.Updated.Equal(late.saved.Updated) {
-		result.Page.Updated = time.Now().UTC() // or an edit of the result would look late too
-	}
-	if merged := result.Page.Bytes(); page.Same(ref, merged, late.file.Data) {
+	if merged := late.Merged.Bytes(); page.Same(ref, merged, late.file.Data) {
 		err = tx.Accept(late.file)
 	} else {
 		err = tx.Write(late.file, merged)
 	}
 	const wasLate = "%s was saved from a copy made before its last change"
 	switch {
-	case len(result.Conflicts) == 0:
+	case !late.overlaps:
 		p.leaveNotice(wasLate+", and now has both; reload it. To go back on purpose, use `git ctx restore %s`.", ref.Path(), ref.Slug)
-	case entry.Base != late.origin.base:
+	case late.Conflict:
 		p.leaveNotice(wasLate+", in the same lines, so it is in conflict.", ref.Path())
 		dispute()
 	default:

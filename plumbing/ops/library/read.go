@@ -78,7 +78,7 @@ func (l *Library) Read(ctx context.Context, request Request) (*Reading, error) {
 	note("last committer", err)
 	judged, err := l.judge(ctx, []Entry{{Ref: ref, Path: ref.Path(), Source: from.Name, Code: r.Page.Code}}, anchor.Explain)
 	note("staleness, or changes on the server", err)
-	if r.Marks, r.Anchors, r.Drift = judged[0].Marks, judged[0].Anchors, judged[0].Drift; r.Drift != nil {
+	if r.Marks, r.Anchors, r.Drift = judged[0].Marks, judged[0].Anchors, judged[0].Drift; r.Drift != nil && !r.Drift.LateSave {
 		r.DriftedBy, err = from.LastCommit(ctx, ref, r.Drift)
 		note("who changed it on the server", err)
 	}

@@ -29,6 +29,11 @@ func (b *Batch) collect(ctx context.Context, p *source.Source, view *store.View)
 	if err != nil {
 		return err
 	}
+	if b.request.DryRun {
+		if err := f.mergeLateSaves(changes); err != nil {
+			return err
+		}
+	}
 	renames := view.Renames()
 	candidates := slices.Concat(changes.created, changes.edited, changes.removed)
 	frozen, problems, err := f.freezeAll(ctx, slices.DeleteFunc(candidates, func(c store.Change) bool {
@@ -57,7 +62,7 @@ func (b *Batch) collect(ctx context.Context, p *source.Source, view *store.View)
 			// The team keeps the old name while the new one stays here.
 		case view.Proposal(item.Ref).Branch != "" || view.Proposal(other).Branch != "":
 			b.InReview = append(b.InReview, item.Ref)
-		case view.Standing(item.Ref).Conflict:
+		case view.Standing(item.Ref).Conflict || f.late[item.Ref] != nil && f.late[item.Ref].Conflict:
 			b.Conflicts = append(b.Conflicts, item.Ref)
 			b.Blocked = b.Blocked || slices.Contains(b.Pulled.newConflicts, item.Ref)
 		case otherReady && view.Standing(other).Conflict:

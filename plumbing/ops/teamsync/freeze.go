@@ -21,6 +21,8 @@ type freezer struct {
 	files    *pagefiles.Snapshot
 	names    source.Spellings
 	defaults *page.Page
+	// late is the late saves, which only a dry run finds unmerged.
+	late map[page.Ref]*source.LateSave
 }
 
 func newFreezer(ctx context.Context, p *source.Source, view *store.View, created []page.Ref) (*freezer, error) {
@@ -33,6 +35,24 @@ func newFreezer(ctx context.Context, p *source.Source, view *store.View, created
 		f.names, err = p.Spellings(view, created...)
 	}
 	return f, err
+}
+
+// mergeLateSaves makes the changes what a real push would find, and writes nothing.
+func (f *freezer) mergeLateSaves(changes *localChanges) (err error) {
+	f.late, err = f.p.LateSaves()
+	for ref, late := range f.late {
+		entry, _ := f.view.Entry(ref)
+		if late.Conflict || entry.Base.IsZero() || f.view.Stranded() {
+			continue
+		}
+		changes.edited = slices.DeleteFunc(changes.edited, func(c store.Change) bool { return c.Ref == ref })
+		data := late.Merged.Bytes()
+		merged := store.Local{Ref: ref, Data: data, Blob: pagefiles.BlobHash(data)}
+		if same, _ := f.view.Matches(merged, entry.Base); !same {
+			changes.edited = append(changes.edited, store.Change{Ref: ref, Old: entry.Base, New: merged.Blob})
+		}
+	}
+	return err
 }
 
 // freezeAll names the files that cannot be sent, and goes on with the rest.
@@ -74,6 +94,9 @@ func (f *freezer) freeze(item *Item) error {
 	}
 	if blob.IsZero() {
 		return pagefiles.ErrChanged
+	}
+	if late := f.late[item.Ref]; late != nil && !late.Conflict {
+		data = late.Merged.Bytes()
 	}
 	clean, err := page.Parse(item.Ref, data)
 	if err != nil {

@@ -86,6 +86,14 @@ func (c *Catalog) digest(ctx context.Context) (string, error) {
 	return c.glance, err
 }
 
+// Digest names the files that the last answer was made from.
+func (c *Catalog) Digest(ctx context.Context) (string, error) {
+	if seen := c.files.Seen(); seen != nil {
+		return seen.Digest, nil
+	}
+	return c.digest(ctx)
+}
+
 func (c *Catalog) view(ctx context.Context) (view, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

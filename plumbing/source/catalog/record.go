@@ -40,6 +40,9 @@ type Drift struct {
 	Deleted      bool     `json:"deleted,omitzero"`
 	Conflict     bool     `json:"conflict,omitzero"`
 	SupersededBy page.Ref `json:"superseded_by,omitzero"`
+	RenamedTo    page.Ref `json:"renamed_to,omitzero"`
+	// LateSave means that the change was here, until an editor saved an older copy over it.
+	LateSave bool `json:"late_save,omitzero"`
 }
 
 // Name is the slug, after its source's name if that has one.

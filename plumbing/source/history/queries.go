@@ -59,6 +59,19 @@ func (x *Index) Last(ctx context.Context, head plumbing.Hash, ref page.Ref) (Com
 	return versions[0].Commit, true, nil
 }
 
+// Now follows a page's renames to its latest version, which has no blob if it was deleted.
+func (x *Index) Now(ctx context.Context, head plumbing.Hash, ref page.Ref) (latest Version, err error) {
+	for name, visited := ref, map[page.Ref]bool{{}: true}; !visited[name]; name = latest.RenamedTo {
+		visited[name] = true
+		versions, err := x.Of(ctx, head, name, 1)
+		if err != nil || len(versions) == 0 {
+			return Version{}, err
+		}
+		latest = versions[0]
+	}
+	return latest, nil
+}
+
 // Of lists the versions of a page, newest first, under its earlier names too.
 // A limit of 0 means all.
 func (x *Index) Of(ctx context.Context, head plumbing.Hash, ref page.Ref, limit int) ([]Version, error) {

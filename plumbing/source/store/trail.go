@@ -33,6 +33,15 @@ const mostTrailBytes = 512 << 10
 
 func (s *Store) trailPath() string { return s.at.LocalPath("trail") }
 
+// TrailStamp changes whenever the trail does. It is empty if there is none.
+func (s *Store) TrailStamp() string {
+	info, err := os.Stat(s.trailPath())
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano())
+}
+
 // Trail reads the steps. A damaged line costs only its own.
 func (s *Store) Trail() Trail {
 	text, _ := os.ReadFile(s.trailPath())
