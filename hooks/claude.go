@@ -20,7 +20,7 @@ func claude() agent {
 			events: []hookEvent{
 				{name: "SessionStart"},
 				{name: "UserPromptSubmit"},
-				{name: "PreToolUse", matcher: "Edit|MultiEdit|Write|NotebookEdit|Agent|Task"},
+				{name: "PreToolUse", matcher: "Edit|MultiEdit|Write|NotebookEdit|Agent|Task", failureDenies: true}, // Copilot CLI runs this file too
 				{name: "PostToolUse", matcher: "Read|Edit|MultiEdit|Write|NotebookEdit|Grep|Bash|mcp__ctx__ctx_read|mcp__ctx__ctx_write_page|mcp__ctx__ctx_edit_page"},
 				{name: "PostToolUseFailure", matcher: "Bash"},
 				{name: "SubagentStart"},

@@ -18,7 +18,7 @@ func codex() agent {
 			events: []hookEvent{
 				{name: "SessionStart"},
 				{name: "UserPromptSubmit"},
-				{name: "PostToolUse", matcher: "Bash|Edit|Write|mcp__ctx__ctx_push"},
+				{name: "PostToolUse", matcher: "Bash|Edit|Write|mcp__ctx__ctx_push|mcp__ctx__ctx_read|mcp__ctx__ctx_write_page|mcp__ctx__ctx_edit_page"},
 				{name: "Stop"},
 				{name: "PreToolUse", matcher: "Edit|Write|spawn_agent|collaborationspawn_agent"},
 				{name: "SubagentStart"},

@@ -13,7 +13,7 @@ func cursor() agent {
 			events: []hookEvent{
 				{name: "sessionStart"},
 				{name: "beforeSubmitPrompt"},
-				{name: "postToolUse", matcher: "Read|Write|ctx_push|Shell|Grep"},
+				{name: "postToolUse", matcher: "Read|Write|ctx_push|Shell|Grep|ctx_read|ctx_write_page|ctx_edit_page"},
 				{name: "afterAgentResponse"},
 				{name: "preCompact"},
 				{name: "stop"},

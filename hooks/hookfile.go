@@ -17,7 +17,11 @@ type hookFile struct {
 	events  []hookEvent
 }
 
-type hookEvent struct{ name, matcher string }
+type hookEvent struct {
+	name, matcher string
+	// failureDenies means that some host refuses the tool if the hook fails, as it does where git-ctx is not installed.
+	failureDenies bool
+}
 
 const hooksPointer = "/hooks"
 
@@ -134,14 +138,17 @@ func (f *hookFile) install(content []byte, found blanks) ([]byte, error) {
 }
 
 func (f *hookFile) item(event hookEvent) string {
-	matcher := ""
+	matcher, handler := "", f.handler
+	if event.failureDenies {
+		handler = strings.Replace(handler, `capture turn"`, `capture turn || exit 0"`, 1)
+	}
 	if event.matcher != "" {
 		matcher = `"matcher":` + strconv.Quote(event.matcher) + ","
 	}
 	if f.flat {
-		return "{" + matcher + f.handler[1:]
+		return "{" + matcher + handler[1:]
 	}
-	return "{" + matcher + `"hooks":[` + f.handler + "]}"
+	return "{" + matcher + `"hooks":[` + handler + "]}"
 }
 
 func (f *hookFile) uninstall(content []byte, found blanks) ([]byte, error) {

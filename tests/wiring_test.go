@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -50,6 +51,14 @@ func TestAgentHookNeverBlocks(t *testing.T) {
 	}
 	// Hosts block on 2, and Gemini CLI on anything above.
 	testkit.Equal(t, withOnlyGitOnPath(t, ana, false).Try("capture", "turn").Code, 1)
+	// Copilot CLI refuses a tool on any failure of the hook before it.
+	var settings struct {
+		Hooks struct {
+			PreToolUse []struct{ Hooks []struct{ Command string } }
+		}
+	}
+	testkit.Equal(t, json.Unmarshal([]byte(ana.ReadFile(".claude/settings.json")), &settings), nil)
+	testkit.Equal(t, withOnlyGitOnPath(t, ana, false).Run("/bin/sh", "-c", settings.Hooks.PreToolUse[0].Hooks[0].Command).Code, 0)
 }
 
 func TestAgentHookStartsNoGitAndServesLinkedWorktrees(t *testing.T) {

@@ -42,8 +42,7 @@ func addIndex(b *frame.Builder, overview library.Overview, room int) {
 			return
 		}
 	}
-	const tagsRoom = 700
-	tags, _ := tagCounts(overview.Tags, tagsRoom, ", ")
+	tags, _ := tagCounts(overview.Tags, room/11, ", ")
 	if tags != "" {
 		tags = "\nMost used tags: " + tags + "\n"
 	}

@@ -4,10 +4,13 @@ package main
 
 import (
 	"bufio"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"gitctx/plumbing/host/session"
 )
 
 func commitAll(p place) sample {
@@ -134,6 +137,14 @@ func hookRows(f *fixture) {
 		return f.ben.readHook(fmt.Sprint("recall", run), codeFile(0)).saying("additionalContext")
 	}, version)
 	f.compare("recall hook, other file", f.hookTarget(3), f.runs, func(int) sample { return f.ben.readHook("recall", "README.md") }, version)
+	f.compare("recall hook, 2 KB prompt", f.hookTarget(3), f.runs, func(run int) sample {
+		about := f.page(run, 0)
+		prompt := about.Summary + "\n" + session.Cut(about.Body, 2<<10-len(about.Summary))
+		return f.ben.agentHook("UserPromptSubmit", fmt.Sprint("prompt", run), fmt.Sprintf(`"prompt":%s`, must(json.Marshal(prompt)))).saying("additionalContext")
+	}, version)
+	f.compare("hook, nothing to say", f.hookTarget(1.5), f.runs, func(int) sample {
+		return f.ben.agentHook("PostToolUse", "quiet", `"tool_name":"Bash","tool_input":{"command":"make test"},"tool_response":{"stdout":"ok"}`).saying("{}")
+	}, version)
 	f.compare("recall hook, session start", f.hookTarget(3), f.runs, func(run int) sample {
 		return f.ben.agentHook("SessionStart", fmt.Sprint("start", run), `"source":"startup"`).saying("additionalContext")
 	}, version)
