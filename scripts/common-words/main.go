@@ -47,7 +47,7 @@ func main() {
 
 func run(ctx context.Context, output string, sources []string) error {
 	if output == "" || len(sources) == 0 {
-		return errors.New("usage: common-words -o FILE SOURCE...")
+		return errors.New("usage: common-words -o FILE SOURCE [SOURCE...]")
 	}
 	var samples []sample
 	for _, source := range sources {

@@ -106,7 +106,7 @@ func (d *desk) start(turn *turn, resume bool) (string, error) {
 		return output.String(), err
 	case <-turn.interrupted:
 		err := syscall.Kill(group, syscall.SIGINT)
-		<-ended
+		<-ended //nolint:errcheck // we interrupted it
 		return output.String(), err
 	}
 }
