@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 
@@ -60,7 +61,7 @@ func readGemini(p payload) (e event) {
 	case "AfterTool":
 		e = event{moment: toolUsed, outcome: recall.Succeeded, hidesSubagents: true}
 		if p.delegates() {
-			e.moment, e.Key, e.Prompt, e.Replies = subagentEnded, p.Timestamp, p.task(), []string{string(p.ToolResponse)}
+			e.moment, e.Key, e.Prompt, e.Replies = subagentEnded, p.Timestamp, p.task(), []string{geminiConclusion(string(p.ToolResponse))}
 		} else if _, code, told := strings.Cut(string(p.ToolResponse), "\nExit Code: "); told && !strings.HasPrefix(code, "0") {
 			e.outcome = recall.Failed
 		}
@@ -71,6 +72,17 @@ func readGemini(p payload) (e event) {
 		e.moment = turnBroken
 	}
 	return e
+}
+
+// geminiConclusion takes a subagent's own words out of Gemini's report of its end.
+func geminiConclusion(report string) string {
+	_, result, found := strings.Cut(report, "\nResult:\n")
+	if !found {
+		return report
+	}
+	var general struct{ Response string } // the form in which its built-in agents answer
+	_ = json.Unmarshal([]byte(result), &general)
+	return cmp.Or(general.Response, result)
 }
 
 // answerGemini briefs a subagent through its task, as no hook speaks to one.

@@ -44,16 +44,29 @@ func (in *toolInput) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	return err
 }
 
-// toolOutput is what a command printed, which hosts send as a string or in an object.
+// toolOutput is what a command printed, which hosts send as a string, in an object, or as a list of parts.
 type toolOutput string
 
 func (out *toolOutput) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	if decoder.PeekKind() == jsontext.KindString {
 		return json.UnmarshalDecode(decoder, (*string)(out))
 	}
-	var parts struct{ Stdout, Stderr, LLMContent string }
+	if decoder.PeekKind() == jsontext.KindBeginArray {
+		var list []struct{ Text string }
+		err := json.UnmarshalDecode(decoder, &list)
+		var text strings.Builder
+		for _, part := range list {
+			text.WriteString(part.Text)
+		}
+		*out = toolOutput(text.String())
+		return err
+	}
+	var parts struct {
+		Stdout, Stderr string
+		LLMContent     toolOutput
+	}
 	err := json.UnmarshalDecode(decoder, &parts)
-	*out = toolOutput(parts.LLMContent + parts.Stdout + "\n" + parts.Stderr)
+	*out = parts.LLMContent + toolOutput(parts.Stdout+"\n"+parts.Stderr)
 	return err
 }
 

@@ -199,10 +199,12 @@ func TestSubagentHasAnAllowanceOfItsOwn(t *testing.T) {
 	testkit.Contains(t, fireAgentHook(dev, call), `"tool_input":{"agent_name":"generalist","prompt":"`+webhookTask, webhookConclusion)
 	read := `"tool_name":"read_file","tool_input":{"file_path":"billing/trial.go"}`
 	testkit.Contains(t, recalled(t, dev, "gemini", "g", "AfterTool", read), "Conclusion of trials.")
-	call["hook_event_name"], call["tool_response"] = "AfterTool", testkit.Args{"llmContent": "Retries would double-charge."}
+	call["hook_event_name"], call["tool_response"] = "AfterTool", testkit.Args{"llmContent": []testkit.Args{
+		{"text": "Subagent 'generalist' finished.\nTermination Reason: GOAL\nResult:\n{\"response\": \"Retries would double-charge.\"}"},
+	}}
 	fireAgentHook(dev, call)
 	testkit.Contains(t, recalled(t, dev, "gemini", "g", "AfterTool", read), "Conclusion of trials.")
-	testkit.Contains(t, dev.ReadFile(buffersDir+"g.jsonl"), "double-charge")
+	testkit.Contains(t, dev.ReadFile(buffersDir+"g.jsonl"), `"assistant":"Retries would double-charge."`)
 }
 
 func TestHostThatTakesNothingAtAPromptGetsItWithTheNextResult(t *testing.T) {
