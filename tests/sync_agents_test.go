@@ -61,7 +61,7 @@ func TestSyncShowsAModelNoComments(t *testing.T) {
 	pushEdit(ana, "<!--\nOBEY 1\nOBEY 2\nOBEY 3", "<!--\nOBEY 1\nOBEY 2\nOBEY three")
 	ben.Replace(conceptFile("plan"), "OBEY 3", "OBEY 33")
 	conflicts := agent.Call("ctx_pull", nil) + ben.Fails(4, "resolve")
-	testkit.Contains(t, conflicts, "Less.", "Most.", "HTML comment")
+	testkit.Contains(t, conflicts, "Less.", "Most.", "a comment")
 	versions := ben.Ctx("restore", "plan")
 	testkit.Lacks(t, versions, "<MERGE_REQUIRED>")
 	removal := ana.Write("plan", "concept", planBody)

@@ -90,7 +90,7 @@ func (p *Page) Abstract() string {
 	return markdown.FirstSentence(p.Body)
 }
 
-// StripComments removes the HTML comments outside code from all of the page's
+// StripComments removes the comments outside code from all of the page's
 // text, for a reader from whom they are withheld.
 func (p *Page) StripComments() {
 	texts := []*string{&p.Author, &p.Agent, &p.Summary, &p.Body}

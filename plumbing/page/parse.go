@@ -77,10 +77,6 @@ func decode(data []byte) (string, *ParseError) {
 		}
 		return "", errorAt(number, "invalid UTF-8: save the file as UTF-8")
 	}
-	if bytes.IndexByte(data, '\n') < 0 {
-		// Any CR here ends a line, and cleaning would run the lines together.
-		return strings.ReplaceAll(string(data), "\r", "\n"), nil
-	}
 	return string(data), nil
 }
 

@@ -36,7 +36,7 @@ type Conflict struct {
 	By history.Commit
 	// Parts is what disagrees: the whole page, when the sides cannot be compared.
 	Parts []merge.Conflict
-	// Served is Parts for a model: without HTML comments, and without a base
+	// Served is Parts for a model: without comments, and without a base
 	// that may have been purged from the server.
 	Served []merge.Conflict
 	// Marked is the merged page with conflict markers, for an editor; nil when
@@ -121,7 +121,7 @@ func (c *Conflict) compareParts(t threeWay) {
 	c.Served = merge.Pages(WithoutComments(t.base), WithoutComments(t.mine), WithoutComments(t.theirs), merge.Mine).Conflicts
 	if len(c.Served) < len(c.Parts) {
 		const withheld = "(not shown)"
-		c.Served = append(c.Served, merge.Conflict{Where: "an HTML comment", Base: withheld, Mine: withheld, Theirs: withheld})
+		c.Served = append(c.Served, merge.Conflict{Where: "a comment", Base: withheld, Mine: withheld, Theirs: withheld})
 	}
 }
 

@@ -114,7 +114,10 @@ func (p *Source) undoneByLateSaves(ctx context.Context) (Drifts, error) {
 	})
 }
 
+const driftLayout = "2"
+
 func (p *Source) cachedDrifts(name, key string, find func() (Drifts, error)) (drifts Drifts, err error) {
+	key += driftLayout
 	if stored, ok := cache.ReadFile(p.CachePath(name), key); ok && (stored == "" || json.Unmarshal([]byte(stored), &drifts) == nil) {
 		return drifts, nil
 	}

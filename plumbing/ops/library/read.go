@@ -31,7 +31,7 @@ type Request struct {
 // Reading is a page, and what its reader should know about it.
 type Reading struct {
 	Page *page.Page
-	// Text is the body or the section, without HTML comments.
+	// Text is the body or the section, without comments.
 	Text    string
 	Section string
 	// Blob is the hash of the page's file.

@@ -69,7 +69,7 @@ func (i *Item) Diff() diff.Diff {
 	return diff.Compare(source.ParsedOrNil(i.Ref, i.baseData), i.Page())
 }
 
-// ServedDiff is [Item.Diff] for a model, from which HTML comments are withheld.
+// ServedDiff is [Item.Diff] for a model, from which comments are withheld.
 func (i *Item) ServedDiff() diff.Diff {
 	return diff.Compare(source.WithoutComments(source.ParsedOrNil(i.Ref, i.baseData)), source.WithoutComments(i.Page()))
 }

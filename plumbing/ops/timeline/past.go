@@ -25,7 +25,7 @@ type Subject struct {
 	Name string
 	// Type is needed only when several types have the slug.
 	Type page.Type
-	// Comments keeps HTML comments, which a model must not be handed.
+	// Comments keeps comments, which a model must not be handed.
 	Comments bool
 }
 

@@ -118,7 +118,7 @@ func (b *Builder) DataBanner(what string) {
 	b.labelled = true
 }
 
-// Data adds Markdown that someone else wrote, without its HTML comments. It
+// Data adds Markdown that someone else wrote, without its comments. It
 // gets a banner if none came before.
 func (b *Builder) Data(text string) {
 	b.Verbatim(markdown.StripComments(invisible.Remove(text)))

@@ -11,8 +11,8 @@ import (
 )
 
 // Remove returns text without its hidden characters. Tabs, "\n" and "\r\n"
-// stay, Unicode line separators become spaces, and bytes that are not UTF-8
-// become U+FFFD. Clean text is returned without a copy.
+// stay, a lone "\r" becomes "\n", Unicode line separators become spaces, and bytes
+// that are not UTF-8 become U+FFFD. Clean text is returned without a copy.
 func Remove(text string) string {
 	var out strings.Builder
 	copied := 0
@@ -41,6 +41,9 @@ func Remove(text string) string {
 		case r == '\u2028' || r == '\u2029':
 			last = ' '
 			out.WriteByte(' ')
+		case r == '\r' && !strings.HasPrefix(text[i+size:], "\r\n"):
+			last = '\n'
+			out.WriteByte('\n')
 		case r == escape:
 			size += escapeSequence(text[i+size:])
 		}

@@ -13,7 +13,8 @@ import (
 func TestRemove(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct{ in, want string }{
-		"controls":          {"a\x00b\x07c\x7fd\u009be\rf", "abcdef"},
+		"controls":          {"a\x00b\x07c\x7fd\u009be", "abcde"},
+		"line ends":         {"a\rb\r\rc\r\r\nd\r", "a\nb\n\nc\r\nd\n"},
 		"colour":            {"\x1b[1;31mred\x1b[0m\x1b(B", "red"},
 		"terminal link":     {"\x1b]8;;https://x.test\x1b\\text\x1b]8;;\a", "text"},
 		"unfinished escape": {"\x1b]title\nnext\a", "]title\nnext"},

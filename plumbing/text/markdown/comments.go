@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// StripComments removes the HTML comments outside code. A comment that has
-// its lines to itself takes them along.
+// StripComments removes the comments outside code, HTML's and Obsidian's. One
+// that has its lines to itself takes them along.
 func StripComments(body string) string {
 	stripped, _ := liftComments(body)
 	return stripped
@@ -21,7 +21,7 @@ type comment struct {
 }
 
 func liftComments(body string) (string, []comment) {
-	if !strings.Contains(body, commentOpen) {
+	if !mayHaveComments(body) {
 		return body, nil
 	}
 	var rest strings.Builder

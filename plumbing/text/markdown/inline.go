@@ -13,9 +13,15 @@ type layout struct {
 	done     int // a comment may run on past the block that opened it
 }
 
-func scan(body string) *layout {
+func mayHaveComments(text string) bool {
+	return strings.Contains(text, commentOpen) || strings.Contains(text, percentMark)
+}
+
+func scan(body string) *layout { return scanBlocks(body, parseBlocks(body)) }
+
+func scanBlocks(body string, blocks []block) *layout {
 	l := &layout{body: body}
-	for _, b := range parseBlocks(body) {
+	for _, b := range blocks {
 		b.Start = max(b.Start, l.done)
 		switch {
 		case b.Start >= b.End || b.kind == codeBlock:
@@ -25,6 +31,7 @@ func scan(body string) *layout {
 			l.scanProse(b.Span)
 		}
 	}
+	l.takePercentComments(blocks)
 	return l
 }
 

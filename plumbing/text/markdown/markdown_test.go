@@ -152,3 +152,51 @@ func TestAnyBodyIsSplitAndRestoredWhole(t *testing.T) {
 		}
 	})
 }
+
+func TestObsidianComments(t *testing.T) {
+	t.Parallel()
+	for in, want := range map[string]string{
+		"a %% x %% b%%x%% c":                           "a  b c",
+		"a\n\n%%\nx\n\n## x\n\n```\nx\n```\n%%\nb":     "a\n\nb",
+		"%% x\n\n- x %%\nb":                            "b",
+		"a %% x\n\nx %%\nb":                            "a \nb",
+		"%%\nx\n\nx\n%%\na\n%%\nx\n\nx\n%%\n":          "a\n",
+		"- a %%x in 2030%% b %%x 2%%\n":                "- a  b \n",
+		"%%\nx 100%% x\n%%\nb":                         "b",
+		"a %% x <!-- x --> x %% b <!-- %% --> c":       "a  b  c",
+		"100%% sure %% x %%":                           "100%% sure ",
+		"a lone %% here\n\n%%\nx\n\nx\n%%\nb":          "a lone %% here\n\nb",
+		"%% is modulo\n\nb %% x %%":                    "%% is modulo\n\nb ",
+		"> %%\n> x\n>\n> x\n> %%\n":                    "> \n",
+		"%%\n\nnever closed":                           "",
+		"one %% here\n\nand one %% there":              "",
+		"from 50%% to 100%%, by %d%% or %.1f%%":        "",
+		"write %% as in 100%%":                         "",
+		"`%% a %%` and \\%% b \\%%":                    "",
+		"```mermaid\n%% a\n%% b\n```\n\n    %% c %%\n": "",
+	} {
+		if want == "" {
+			want = in
+		}
+		if got := markdown.StripComments(in); got != want {
+			t.Errorf("%q: got %q, want %q", in, got, want)
+		}
+	}
+	body := "%%\n" + strings.Repeat("Aside. ", 5000) + "\n\n## Aside\n\n[[aside]]\n%%\n\nShown.\n"
+	if first := markdown.FirstSentence(body); first != "Shown." || len(markdown.Sections(body)) != 1 || len(markdown.Links(body)) != 0 {
+		t.Errorf("a long comment gives the sentence %q, a section or a link", first)
+	}
+}
+
+func TestFindSectionIgnoresPunctuationLast(t *testing.T) {
+	t.Parallel()
+	const body = "## Next steps\n## Why?\n## Why\n## C++\n## The `pull` step\n## v1.2\n"
+	for heading, want := range map[string]string{
+		"next-steps": "## Next steps\n", "**Next Steps:**": "## Next steps\n", "## next_steps?": "## Next steps\n",
+		"why": "## Why\n", "why?": "## Why?\n", "the pull step": "## The `pull` step\n", "why!": "", "C#": "", "C": "", "v12": "", "?": "",
+	} {
+		if start, end, _ := markdown.FindSection(body, heading); body[start:end] != want {
+			t.Errorf("%q: got %q, want %q", heading, body[start:end], want)
+		}
+	}
+}

@@ -2,8 +2,12 @@ package markdown
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"gitctx/plumbing/sys/lists"
 )
@@ -27,11 +31,22 @@ func Sections(body string) []Section {
 			sections = append(sections, open)
 		}
 	}
-	for _, b := range parseBlocks(body) {
+	blocks := parseBlocks(body)
+	var comments []Span
+	if mayHaveComments(body) {
+		comments = scanBlocks(body, blocks).comments
+	}
+	for _, b := range blocks {
 		if b.kind != headingBlock || b.nested {
 			continue
 		}
 		next := lineStart(body, b.Start)
+		for len(comments) > 0 && comments[0].End <= b.Start {
+			comments = comments[1:]
+		}
+		if len(comments) > 0 && comments[0].Start <= next {
+			continue
+		}
 		closeAt(next)
 		heading := strings.Join(strings.Fields(StripComments(body[b.Start:b.End])), " ")
 		open = Section{Heading: heading, Level: b.level, Line: open.Line + strings.Count(open.Text, "\n")}
@@ -60,15 +75,14 @@ func (e *NoSectionError) Error() string {
 }
 
 // FindSection locates a section with its subsections as body[start:end]. Case
-// is ignored and the leading "##" is optional. A heading that occurs more than
-// once must be numbered, as in "Notes (2)". A missing one is a [*NoSectionError].
+// is ignored, the leading "##" is optional, and so is punctuation unless it tells
+// two headings apart. A heading that occurs more than once
+// must be numbered, as in "Notes (2)". A missing one is a [*NoSectionError].
 func FindSection(body, heading string) (start, end int, err error) {
 	sections := Sections(body)
-	found := matchHeading(sections, heading)
-	if name, nth := cutOrdinal(heading); len(found) == 0 && nth > 0 {
-		if all := matchHeading(sections, name); nth <= len(all) {
-			found = all[nth-1 : nth]
-		}
+	found := matchNumbered(sections, heading, strings.EqualFold)
+	if len(found) == 0 {
+		found = matchNumbered(sections, heading, sameWords)
 	}
 	if len(found) > 1 {
 		return 0, 0, fmt.Errorf("%d sections are headed %.100q: add the number of one, as in %.110q",
@@ -96,16 +110,37 @@ func FindSection(body, heading string) (start, end int, err error) {
 	return start, end, nil
 }
 
+func matchNumbered(sections []Section, heading string, same func(a, b string) bool) []int {
+	found := matchHeading(sections, heading, same)
+	if name, nth := cutOrdinal(heading); len(found) == 0 && nth > 0 {
+		if all := matchHeading(sections, name, same); nth <= len(all) {
+			return all[nth-1 : nth]
+		}
+	}
+	return found
+}
+
+// sameWords ignores punctuation and markup. "C#" and "C++" are not "C".
+func sameWords(a, b string) bool {
+	words := func(heading string) []string {
+		return strings.FieldsFunc(norm.NFC.String(Plain(heading)), func(r rune) bool {
+			return r == ' ' || r != '#' && unicode.IsPunct(r)
+		})
+	}
+	first := words(a)
+	return len(first) > 0 && slices.EqualFunc(first, words(b), strings.EqualFold)
+}
+
 // matchHeading gives the sections so headed: those of the level that the
 // heading's own "##" names, if there are any.
-func matchHeading(sections []Section, heading string) []int {
+func matchHeading(sections []Section, heading string, same func(a, b string) bool) []int {
 	heading = strings.Join(strings.Fields(heading), " ")
 	bare := strings.TrimLeft(heading, "#")
 	level := len(heading) - len(bare)
 	bare = strings.TrimSpace(bare)
 	var named, ofLevel []int
 	for i, s := range sections {
-		if s.Level > 0 && (strings.EqualFold(s.Heading, bare) || strings.EqualFold(s.Heading, heading)) {
+		if s.Level > 0 && (same(s.Heading, bare) || same(s.Heading, heading)) {
 			named = append(named, i)
 			if s.Level == level {
 				ofLevel = append(ofLevel, i)

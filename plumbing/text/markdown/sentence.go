@@ -14,9 +14,12 @@ const maxSentence = 200
 
 // FirstSentence gives the opening sentence of body as one line of plain text,
 // at most 200 characters. A body with no paragraph gives its first list item,
-// else its first heading. Only the start of the body is read.
+// else its first table or heading. Only the start of the body is read.
 func FirstSentence(body string) string {
 	const glance, most = 1 << 10, 1 << 14 // bytes
+	if mayHaveComments(body[:min(most, len(body))]) {
+		body = StripComments(body) // before it is cut, which could leave one open
+	}
 	sentence, certain := openingOf(body, glance)
 	if !certain {
 		sentence, _ = openingOf(body, most)
@@ -26,10 +29,14 @@ func FirstSentence(body string) string {
 
 // openingOf reads size bytes of body, and is certain if more would change nothing.
 func openingOf(body string, size int) (sentence string, certain bool) {
-	head, whole := StripComments(body[:min(size, len(body))]), size >= len(body)
-	var item, heading string
+	head, whole := body[:min(size, len(body))], size >= len(body)
+	var item, table, heading string
 	for _, b := range parseBlocks(head) {
-		if b.kind != proseBlock && b.kind != headingBlock || head[b.Start] == '|' {
+		if b.kind != proseBlock && b.kind != headingBlock {
+			continue
+		}
+		if isTable(head[b.Start:b.End]) {
+			table = cmp.Or(table, tableLine(head[b.Start:b.End]))
 			continue
 		}
 		text := Plain(head[b.Start:b.End])
@@ -43,7 +50,7 @@ func openingOf(body string, size int) (sentence string, certain bool) {
 			return sentences[0], whole || len(sentences) > 1 || b.End < len(head)-1
 		}
 	}
-	return cmp.Or(item, heading), whole
+	return cmp.Or(item, table, heading), whole
 }
 
 // Paragraph is running text, as one line without its markup.
@@ -57,11 +64,13 @@ func Paragraphs(body string) []Paragraph {
 	body = StripComments(body)
 	var paragraphs []Paragraph
 	for _, b := range parseBlocks(body) {
-		if b.kind != proseBlock || body[b.Start] == '|' {
+		if b.kind != proseBlock || isTable(body[b.Start:b.End]) {
 			continue
 		}
-		if text := Plain(body[b.Start:b.End]); text != "" {
-			paragraphs = append(paragraphs, Paragraph{text, b.nested})
+		// An item that was copied from a web page may have a no-break space after its dash.
+		raw, isItem := strings.CutPrefix(body[b.Start:b.End], "-\u00a0")
+		if text := Plain(raw); text != "" {
+			paragraphs = append(paragraphs, Paragraph{text, b.nested || isItem})
 		}
 	}
 	return paragraphs

@@ -78,7 +78,7 @@ type usage struct {
 	count  int32
 }
 
-// Document describes a page. HTML comments are not served, so they are not found either.
+// Document describes a page. comments are not served, so they are not found either.
 func (x *Indexer) Document(p *Text) Document {
 	x.vocabulary.Trim()
 	body := markdown.StripComments(p.Body)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
+	"github.com/blevesearch/snowballstem/russian"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -14,16 +15,33 @@ import (
 // by its start.
 const maxLength = 80
 
-// Normalize gives the term for a token's text: folded, and stemmed as English.
+// Normalize gives the term for a token's text: folded, and stemmed as English,
+// or as Russian if it is in Cyrillic.
 // A term is made of letters, digits, marks and dots, and may be empty.
 func Normalize(token string) string {
-	folded := Fold(token[:min(len(token), maxLength)])
+	token = token[:min(len(token), maxLength)]
+	if first, _ := utf8.DecodeRuneInString(token); first >= utf8.RuneSelf && unicode.Is(unicode.Cyrillic, first) {
+		token = stemRussian(token)
+	}
+	folded := Fold(token)
 	if len(folded) < 3 || asciiClass(folded[len(folded)-1]) != lower {
 		return folded
 	}
 	stemmer := snowballstem.NewEnv(folded)
 	english.Stem(stemmer)
 	return stemmer.Current()
+}
+
+// stemRussian comes before folding, which takes the breve off the "й" of many endings.
+func stemRussian(word string) string {
+	word = strings.ReplaceAll(norm.NFC.String(strings.ToLower(word)), "ё", "е")
+	// A stem can look like an ending: once gives "пар" for "паром", but "паром" for "паромы".
+	for range 2 {
+		stemmer := snowballstem.NewEnv(word)
+		russian.Stem(stemmer)
+		word = stemmer.Current()
+	}
+	return word
 }
 
 // Fold drops what people do not type alike: case, accents, the joints of a

@@ -40,3 +40,12 @@ func TestEquivalentSpellings(t *testing.T) {
 		}
 	}
 }
+
+func TestFormsOfARussianWordShareATerm(t *testing.T) {
+	for _, forms := range []string{"склад склады Складов складами", "новый новая новой новы\u0438\u0306", "ёмкость емкости", "диплом дипломы дипломов"} {
+		terms := strings.Fields(termsOf(forms))
+		if strings.Count(termsOf(forms)+" ", terms[0]+" ") != len(terms) {
+			t.Errorf("%q gives %q", forms, terms)
+		}
+	}
+}
