@@ -34,7 +34,7 @@ If the page changes while you have it open, both changes are merged.`,
 					fix := fmt.Sprintf("start it with `git ctx edit %s --type concept` (or another type), or %s", args[0], fault.FixOf(err))
 					return fault.New(fault.Failed, fix, "%w", err)
 				}
-				ref, err = page.NewRef(string(pageType), args[0])
+				ref, err = l.Home.NewRef(string(pageType), args[0])
 			}
 			if err != nil {
 				return err

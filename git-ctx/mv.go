@@ -24,7 +24,7 @@ func mvCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			to, err := page.NewRef(string(cmp.Or(toType, from.Type)), args[1])
+			to, err := l.Home.NewRef(string(cmp.Or(toType, from.Type)), args[1])
 			if err != nil {
 				return fault.New(fault.Usage, "choose a slug such as retry-policy", "%w", err)
 			}

@@ -59,7 +59,11 @@ func editPage(ctx context.Context, s *workplace, args editPageArguments) (string
 		s.own.Add(s.library.Home, ref)
 		return fmt.Sprintf("Resolved %s with %s\n", ref.Path(), args.Resolve), nil
 	case "rename":
-		moved, err := handshake.MoveOwn(ctx, s.library.Home, &s.own, ref, page.Ref{Type: ref.Type, Slug: args.NewSlug})
+		to, err := s.library.Home.NewRef(string(ref.Type), string(args.NewSlug))
+		if err != nil {
+			return "", err
+		}
+		moved, err := handshake.MoveOwn(ctx, s.library.Home, &s.own, ref, to)
 		if err != nil {
 			return "", err
 		}

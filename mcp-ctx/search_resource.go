@@ -50,16 +50,14 @@ func parseSearch(uri *url.URL) (library.Query, error) {
 	return query, err
 }
 
-// escapeSearch encodes what a model left raw in a search's URI, such as spaces
+// escapeURI encodes what a model left raw in a query or a slug, such as spaces
 // and accents, which no template would match.
-func escapeSearch(_ context.Context, _ any, request *mcp.ReadResourceRequest) {
-	query, isSearch := strings.CutPrefix(request.Params.URI, "ctx://search?")
-	if !isSearch {
-		return
-	}
-	escaped := []byte("ctx://search?")
-	for i, b := range []byte(query) {
-		if b == '%' && !isEscape(query[i:min(i+3, len(query))]) || b <= ' ' || b > '~' || strings.IndexByte("\"#;<>[\\]^`{|}'", b) >= 0 {
+func escapeURI(_ context.Context, _ any, request *mcp.ReadResourceRequest) {
+	uri := request.Params.URI
+	isSearch := strings.HasPrefix(uri, "ctx://search?")
+	var escaped []byte
+	for i, b := range []byte(uri) {
+		if b > '~' || isSearch && (b == '%' && !isEscape(uri[i:min(i+3, len(uri))]) || b <= ' ' || strings.IndexByte("\"#;<>[\\]^`{|}'", b) >= 0) {
 			escaped = fmt.Appendf(escaped, "%%%02X", b)
 		} else {
 			escaped = append(escaped, b)

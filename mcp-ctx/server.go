@@ -52,7 +52,7 @@ func newConnection(dir string, in *input) *connection {
 			c.prepare(ctx)
 		}
 	})
-	hooks.AddBeforeReadResource(escapeSearch)
+	hooks.AddBeforeReadResource(escapeURI)
 	hooks.AddAfterInitialize(func(ctx context.Context, _ any, _ *mcp.InitializeRequest, result *mcp.InitializeResult) {
 		result.Instructions = c.instructions(ctx)
 	})

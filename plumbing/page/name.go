@@ -5,16 +5,19 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"gitctx/plumbing/text/markdown"
 )
 
 // Name is a page as an argument, a link or a key of another page names it: by its
-// path, or by its slug alone, which leaves Type empty. Case never matters.
+// path, or by its slug alone, which leaves Type empty. Case never matters, nor how
+// accents are encoded.
 type Name Ref
 
 // NameOf takes any text. One that is no slug or path matches no page.
 func NameOf(text string) Name {
-	if strings.Contains(text, "/") {
+	if text = norm.NFC.String(text); strings.Contains(text, "/") {
 		if ref, err := ParsePath(strings.TrimPrefix(text, ".contexo/")); err == nil {
 			return Name(ref)
 		}
@@ -37,7 +40,7 @@ func ParseName(text string, kind Type) (Name, error) {
 
 // Matches reports whether the name can mean that page.
 func (n Name) Matches(ref Ref) bool {
-	return (n.Type == "" || n.Type == ref.Type) && strings.EqualFold(string(n.Slug), string(ref.Slug))
+	return (n.Type == "" || n.Type == ref.Type) && n.Slug.equalFold(ref.Slug)
 }
 
 // Key is equal for names that mean the same, and is one of the [Ref.Keys] of what it matches.
@@ -45,11 +48,11 @@ func (n Name) Key() string {
 	if n.Type == "" {
 		return n.SlugKey()
 	}
-	return strings.ToLower(Ref(n).Path())
+	return Ref{n.Type, Slug(n.SlugKey())}.Path()
 }
 
 // SlugKey is the same for every name that has this slug.
-func (n Name) SlugKey() string { return strings.ToLower(string(n.Slug)) }
+func (n Name) SlugKey() string { return n.Slug.folded() }
 
 // Keys are the keys of the page's two names.
 func (r Ref) Keys() (slug, path string) { return Name(r).SlugKey(), Name(r).Key() }
@@ -78,7 +81,7 @@ func LinkedSlug(link markdown.Link) string {
 
 // Follow gives the page that a relative link in r leads to. It need not exist.
 func (r Ref) Follow(link markdown.Link) (Ref, bool) {
-	to, err := ParsePath(path.Join(r.Type.Dir(), link.Path()))
+	to, err := ParsePath(path.Join(r.Type.Dir(), norm.NFC.String(link.Path())))
 	return to, err == nil
 }
 

@@ -38,7 +38,7 @@ func readPlainHeader(header string) ([]entry, bool) {
 		} else if !readPlainScalar(node, value) {
 			return nil, false
 		}
-		if !isPlain(key) || len(key) > maxKey || strings.ContainsFunc(key, notSlugRune) ||
+		if !isPlain(key) || len(key) > maxKey || strings.ContainsFunc(key, notASCIISlugRune) ||
 			slices.ContainsFunc(entries, func(e entry) bool { return e.key == key }) {
 			return nil, false
 		}

@@ -9,8 +9,6 @@ import (
 // MaxSize is the largest page, in bytes, that is written, pushed or pulled.
 const MaxSize = 1 << 20
 
-const maxSlugLength = 200
-
 // Type is the kind of a page. It decides the page's folder.
 type Type string
 
@@ -63,51 +61,6 @@ func (t Type) Heading() string {
 	default:
 		return "Sources"
 	}
-}
-
-// Slug names a page. It is safe as a file name on every system.
-type Slug string
-
-// ParseSlug checks a slug that came from outside. A bad one is never repaired.
-func ParseSlug(name string) (Slug, error) {
-	if cause := slugFault(name); cause != "" {
-		return "", fmt.Errorf("page: invalid slug %.220q: %s", name, cause)
-	}
-	return Slug(name), nil
-}
-
-func slugFault(name string) string {
-	switch {
-	case name == "":
-		return "it is empty"
-	case strings.ContainsFunc(name, notSlugRune):
-		return `use only the letters a-z and A-Z, digits, "-", "_" and "."`
-	case len(name) > maxSlugLength:
-		return fmt.Sprintf("it is longer than %d characters", maxSlugLength)
-	case name[0] == '-' || name[0] == '.':
-		return `it starts with "-" or "."`
-	case strings.Contains(name, ".."):
-		return `it contains ".."`
-	case isWindowsDevice(name):
-		return "Windows reserves that name for a device"
-	}
-	return ""
-}
-
-func notSlugRune(r rune) bool {
-	return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && r != '-' && r != '_' && r != '.'
-}
-
-func isWindowsDevice(name string) bool {
-	stem, _, _ := strings.Cut(name, ".")
-	if len(stem) > 4 {
-		return false
-	}
-	switch stem = strings.ToUpper(stem); stem {
-	case "CON", "PRN", "AUX", "NUL":
-		return true
-	}
-	return len(stem) == 4 && (stem[:3] == "COM" || stem[:3] == "LPT") && stem[3] >= '0' && stem[3] <= '9'
 }
 
 // Ref identifies a page: one slug may exist under several types.

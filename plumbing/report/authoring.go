@@ -36,6 +36,9 @@ func Written(w *edit.Written) string {
 	if w.InConflict {
 		l.line("It is still in conflict, and cannot be pushed until that is resolved.")
 	}
+	if w.AddedSection != "" {
+		l.line("The page had no section %q, so it was added at the end.", frame.Line(w.AddedSection, 100))
+	}
 	if len(w.RemovedSections) > 0 {
 		l.line("Removed sections: %s (`git ctx restore %s` has the earlier version)", frame.Line(strings.Join(w.RemovedSections, ", "), 1000), w.Slug)
 	}

@@ -19,6 +19,15 @@ var ErrNoPage = errors.New("no page")
 // HasFile reports whether a page has a file, readable or not.
 func (p *Source) HasFile(ref page.Ref) bool { return files.Exists(p.Files.Path(ref)) }
 
+// NewRef names a page that is to be written. "notes.md" means "notes", unless a page has that very slug.
+func (p *Source) NewRef(typeName, slug string) (page.Ref, error) {
+	ref, err := page.NewRef(typeName, slug)
+	if stem, ok := ref.Slug.WithoutExtension(); ok && err == nil && !p.HasFile(ref) {
+		return page.NewRef(typeName, string(stem))
+	}
+	return ref, err
+}
+
 // Find gives the page file that a name and an optional type mean.
 func (p *Source) Find(name string, kind page.Type) (page.Ref, error) {
 	return p.FindAmong(name, kind, p.HasFile)
@@ -67,6 +76,9 @@ func (p *Source) FindAmong(text string, kind page.Type, exists func(page.Ref) bo
 	}
 	switch len(found) {
 	case 0:
+		if stem, ok := name.Slug.WithoutExtension(); ok {
+			return p.FindAmong(string(stem), name.Type, exists)
+		}
 		return page.Ref{}, fault.New(fault.Failed, fmt.Sprintf("look for it with `git ctx search %s`, or run `git ctx pull`", name.Slug),
 			"%w %s", ErrNoPage, strings.TrimSuffix(fmt.Sprintf("%q of type %s", name.Slug, name.Type), " of type "))
 	case 1:

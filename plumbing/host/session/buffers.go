@@ -18,6 +18,7 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+	"unicode/utf8"
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/sys/files"
@@ -39,9 +40,9 @@ func Disabled() bool { return os.Getenv("CONTEXO_CAPTURE_DISABLE") == "1" }
 // SessionID names a session. It is safe as a file name.
 type SessionID string
 
-// NewSessionID takes a host's id. One that is no safe file name is replaced by its hash.
+// NewSessionID takes a host's id. One that is no safe file name in ASCII is replaced by its hash.
 func NewSessionID(id string) SessionID {
-	if _, err := page.ParseSlug(id); err != nil {
+	if _, err := page.ParseSlug(id); err != nil || utf8.RuneCountInString(id) < len(id) {
 		return SessionID("session-" + digest(id))
 	}
 	return SessionID(id)

@@ -41,7 +41,12 @@ func readBody(ref page.Ref, text string) (body, error) {
 		}
 		return body{}, fault.New(fault.Failed, "correct that line", "line %d of the body: %s; nothing was written", bad.Line, bad.Cause)
 	}
-	if given.Body = frame.Unframe(given.Body); strings.TrimSpace(given.Body) == "" {
+	given.Body = frame.Unframe(given.Body)
+	given.Unstack(func(data []byte) *page.Page {
+		lower, _ := page.Parse(ref, data)
+		return lower
+	})
+	if strings.TrimSpace(given.Body) == "" {
 		return body{}, fault.New(fault.Usage, "give it some text: `git ctx write` reads standard input", "the body is empty; nothing was written")
 	}
 	given.InheritMark([]byte("---\n" + origin.Marks + "---\n"))

@@ -32,6 +32,8 @@ type Written struct {
 	Resolved        bool     `json:"resolved"`
 	InConflict      bool     `json:"in_conflict"`
 	RemovedSections []string `json:"removed_sections"`
+	// AddedSection is the heading that an edit of one section did not find.
+	AddedSection string `json:"added_section,omitempty"`
 	// Local means that the page is marked private or draft; Shared, that the server has a copy of such a page.
 	Local  bool `json:"local,omitzero"`
 	Shared bool `json:"shared,omitzero"`

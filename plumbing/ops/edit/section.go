@@ -42,9 +42,11 @@ func EditSection(ctx context.Context, p *source.Source, session *Session, ref pa
 	edit.Text = frame.Unframe(page.CleanText(edit.Text))
 	seen := session.origin(ref, &attempt{draft: edit.over, part: edit.section})
 	var believed *page.Page
+	var isNew bool
 	written, err := save(ctx, p, session, ref, func(_ *store.View, old existing) (*page.Page, error) {
 		draft, err := old.require()
 		if err == nil {
+			isNew = edit.section(draft) == ""
 			draft, err = edit.over(draft)
 		}
 		if err != nil || seen == nil {
@@ -58,6 +60,9 @@ func EditSection(ctx context.Context, p *source.Source, session *Session, ref pa
 		}
 		return draft, err
 	})
+	if err == nil && isNew {
+		written.AddedSection = edit.Heading
+	}
 	if errors.As(err, new(*GuardError)) {
 		session.refused(seen)
 	} else if err == nil && seen != nil {

@@ -56,7 +56,7 @@ func refuse(current *page.Page, conflicts ...merge.Conflict) error {
 // by it; a person passes nil.
 func Write(ctx context.Context, l *library.Library, session *Session, request WriteRequest) (*Written, error) {
 	p := l.Home
-	ref, err := page.NewRef(request.Type, request.Slug)
+	ref, err := p.NewRef(request.Type, request.Slug)
 	if err != nil {
 		return nil, fault.New(fault.Usage, "", "%w", err)
 	}

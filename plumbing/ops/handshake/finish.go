@@ -17,7 +17,14 @@ const sourceFix = `give the reasoning as source_body, or write it with ctx_write
 // finish answers a pause: it links the source page, and sends it with the batch.
 func finish(ctx context.Context, l *library.Library, r Request) (*Outcome, error) {
 	p := l.Home
-	source := page.Ref{Type: page.Source, Slug: r.Source}
+	if r.Source == "" {
+		return nil, fault.New(fault.Usage, sourceFix, "ctx_push: distill_done needs source_slug")
+	}
+	source, err := p.NewRef(string(page.Source), string(r.Source))
+	if err != nil {
+		return nil, err
+	}
+	r.Source = source.Slug
 	if err := r.provideSource(ctx, l, source); err != nil {
 		return nil, err
 	}
@@ -57,8 +64,6 @@ func finish(ctx context.Context, l *library.Library, r Request) (*Outcome, error
 func (r Request) provideSource(ctx context.Context, l *library.Library, source page.Ref) (err error) {
 	p := l.Home
 	switch {
-	case r.Source == "":
-		return fault.New(fault.Usage, sourceFix, "ctx_push: distill_done needs source_slug")
 	case r.SourceBody == "" && !p.HasFile(source):
 		return fault.New(fault.Failed, sourceFix, "ctx_push: source_slug %q names no source page", r.Source)
 	case r.SourceBody != "" && !r.DryRun:

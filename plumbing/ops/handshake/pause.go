@@ -87,7 +87,7 @@ func pause(ctx context.Context, l *library.Library, r Request, batch *teamsync.B
 
 // sourceSlug names the source page, without replacing one that an earlier push made today.
 func sourceSlug(p *source.Source, first page.Slug, batch []page.Ref) page.Slug {
-	stem := time.Now().Format(time.DateOnly) + "-" + string(first[:min(len(first), 170)]) + "-reasoning"
+	stem := time.Now().Format(time.DateOnly) + "-" + strings.ToValidUTF8(string(first[:min(len(first), 170)]), "") + "-reasoning"
 	ref := page.Ref{Type: page.Source, Slug: page.Slug(stem)}
 	for n := 2; p.HasFile(ref) && !slices.Contains(batch, ref); n++ {
 		ref.Slug = page.Slug(fmt.Sprintf("%s-%d", stem, n))

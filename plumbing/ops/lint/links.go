@@ -72,7 +72,8 @@ func (c linkChecker) lacks(slug string) bool {
 func (c linkChecker) exists(dir, target string) bool {
 	fromPage := path.Join(dir, target)
 	inHost, _ := strings.CutPrefix(fromPage, "../")
-	return c.names[strings.ToLower(fromPage)] || existsIn(c.dir, fromPage) || inHost != fromPage && existsIn(c.root, inHost) ||
+	name := page.NameOf(fromPage)
+	return name.Type != "" && c.names[name.Key()] || existsIn(c.dir, fromPage) || inHost != fromPage && existsIn(c.root, inHost) ||
 		existsIn(c.root, strings.TrimPrefix(target, "/"))
 }
 

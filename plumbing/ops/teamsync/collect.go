@@ -21,7 +21,7 @@ func (b *Batch) collect(ctx context.Context, p *source.Source, view *store.View)
 	if err != nil {
 		return err
 	}
-	b.Missing = changes.missing
+	b.request, b.Missing = filter.PushRequest, changes.missing
 	if b.Problems, err = p.Files.Strays(); err != nil {
 		return err
 	}
@@ -108,10 +108,16 @@ type filter struct {
 }
 
 func newFilter(p *source.Source, view *store.View, request PushRequest) (filter, error) {
-	for _, slug := range request.Slugs {
+	request.Slugs = slices.Clone(request.Slugs)
+	for i, slug := range request.Slugs {
 		// One slug under two types is no mistake here: both are meant.
-		if _, err := p.FindKnown(slug, request.Type); err != nil && !errors.Is(err, source.ErrAmbiguous) {
+		ref, err := p.FindKnown(slug, request.Type)
+		if err != nil && !errors.Is(err, source.ErrAmbiguous) {
 			return filter{}, err
+		}
+		if name := page.NameOf(slug); name.Type == "" && !name.Matches(ref) {
+			stem, _ := name.Slug.WithoutExtension()
+			request.Slugs[i] = string(stem)
 		}
 	}
 	return filter{PushRequest: request, tags: page.NormalizeTags([]string{request.Tag}), view: view}, nil

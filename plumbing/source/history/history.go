@@ -19,7 +19,7 @@ import (
 
 // Commits are numbered so that the ancestors of a mainline (first-parent) commit
 // are exactly those with a lower seq. One index thus serves every such head.
-const schema = `
+const schema = `-- format 2
 CREATE TABLE commits (
 	seq INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE, mainline INTEGER NOT NULL, merge INTEGER NOT NULL,
 	author TEXT NOT NULL, email TEXT NOT NULL, time INTEGER NOT NULL, subject TEXT NOT NULL, client TEXT NOT NULL);

@@ -9,7 +9,7 @@ import (
 // A folder's stat cache is read by every command, so it is flat: the folder's
 // own record, a record and a name for each entry.
 const (
-	cacheLayout = "1"
+	cacheLayout = "2"
 	recordSize  = 4*8 + 3*4 + 1
 	hashSize    = 20
 )

@@ -100,6 +100,9 @@ func (t *Tree) Swap(ref page.Ref, expected plumbing.Hash, data []byte, durable b
 		err = staged.Publish(t.Path(ref))
 	}
 	f.touched[string(ref.Slug)+".md"] = true
+	if hasTwoSpellings(string(ref.Slug)) {
+		f.known, f.listed = false, false // only the folder can say which it holds
+	}
 	if t.oneShot && before == f.stamp {
 		f.stamp, _, _ = statPath(f.dir)
 		f.listed = false

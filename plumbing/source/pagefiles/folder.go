@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
+	"golang.org/x/text/unicode/norm"
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/sys/files"
@@ -36,7 +37,7 @@ type entry struct {
 }
 
 func newEntry(name string) entry {
-	return entry{name: name, stem: strings.TrimSuffix(name, filepath.Ext(name))}
+	return entry{name: name, stem: norm.NFC.String(strings.TrimSuffix(name, filepath.Ext(name)))}
 }
 
 func compareEntries(a, b entry) int {
@@ -181,7 +182,7 @@ func (f *folder) check(dir *os.File, e *entry, now time.Time) bool {
 		err = errors.New("a folder: pages count only directly inside " + f.kind.Dir())
 	}
 	if err == nil {
-		_, err = page.ParseFileName(f.kind, name)
+		_, err = page.ParseFileName(f.kind, norm.NFC.String(name))
 	}
 	if err == nil {
 		data, err = readFile(filepath.Join(f.dir, name))

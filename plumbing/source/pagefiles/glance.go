@@ -12,7 +12,7 @@ import (
 // of a larger one. One look costs some microseconds, and a hook has a few milliseconds.
 const wholeGlance, partialGlance = 4000, 1000
 
-const glanceLayout = "1"
+const glanceLayout = "2"
 
 func (t *Tree) glancePath() string { return t.at.CachePath("files-glance") }
 

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/sys/files"
 )
@@ -47,7 +49,7 @@ func (t *Tree) Others() (files []string, err error) {
 		return nil, err
 	}
 	return files, t.walk(true, func(file string) {
-		ref, _ := page.ParsePath(file)
+		ref, _ := page.ParsePath(norm.NFC.String(file))
 		if _, isPage := snapshot.Find(ref); !isPage {
 			files = append(files, file)
 		}

@@ -8,7 +8,6 @@ import (
 	"crypto/sha1" //nolint:gosec // git's object names, not a security check
 	"encoding/hex"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -155,8 +154,8 @@ func (t *Tree) assemble() *Snapshot {
 	for _, f := range t.folders {
 		for i := range f.entries {
 			e := &f.entries[i]
-			if e.stray != "" {
-				snapshot.Strays = append(snapshot.Strays, Stray{Path: f.kind.Dir() + "/" + e.name, Cause: e.stray})
+			if cause := f.strayCause(e); cause != "" {
+				snapshot.Strays = append(snapshot.Strays, Stray{Path: f.kind.Dir() + "/" + e.name, Cause: cause})
 				continue
 			}
 			snapshot.Files = append(snapshot.Files, File{Ref: page.Ref{Type: f.kind, Slug: page.Slug(e.stem)}, Blob: e.blob, Stat: e.stat})
@@ -169,9 +168,7 @@ func (t *Tree) assemble() *Snapshot {
 }
 
 // Path is the page's file on this machine.
-func (t *Tree) Path(ref page.Ref) string {
-	return t.folder(ref.Type).dir + string(os.PathSeparator) + string(ref.Slug) + ".md"
-}
+func (t *Tree) Path(ref page.Ref) string { return t.folder(ref.Type).path(string(ref.Slug)) }
 
 func (t *Tree) folder(kind page.Type) *folder {
 	return t.folders[slices.IndexFunc(t.folders, func(f *folder) bool { return f.kind == kind })]
