@@ -103,7 +103,7 @@ func TestImportVaultAccountsForEveryFile(t *testing.T) {
 	}
 	want := map[string]string{
 		"Café Crème.md": "wiki/concepts/cafe-creme.md", "a/Note.md": "wiki/concepts/note.md", "b/Note.md": "wiki/concepts/b-note.md",
-		"entities/Redis.md": "wiki/entities/redis.md", "設計.md": "wiki/concepts/page-", "aux.md": "wiki/concepts/vault-aux.md",
+		"entities/Redis.md": "wiki/entities/redis.md", "設計.md": "wiki/concepts/設計.md", "aux.md": "wiki/concepts/vault-aux.md",
 		"empty.md": "empty", "broken.md": "line 2: the frontmatter is not valid YAML", "huge.md": "1 MiB", "keys.md": "credential", ".obsidian/": "hidden",
 	}
 	testkit.Equal(t, len(got), len(want))
@@ -111,7 +111,7 @@ func TestImportVaultAccountsForEveryFile(t *testing.T) {
 		testkit.Contains(t, got[name], account)
 	}
 	testkit.Contains(t, ana.ReadFile(".contexo/wiki/concepts/cafe-creme.md"), "original_type: recipe", `original_created: "{{date}}"`,
-		"rating: 5", "  - drinks\n", "related:\n  - b-note\n", "[[note#Part|the first]]", "|設計]]", "[[not-yet]]", "imported_from: vault/Café Crème.md")
+		"rating: 5", "  - drinks\n", "related:\n  - b-note\n", "[[note#Part|the first]]", "[[設計]]", "[[not-yet]]", "imported_from: vault/Café Crème.md")
 	testkit.Contains(t, ana.ReadFile(".contexo/wiki/concepts/note.md"), "[[cafe-creme]]")
 	testkit.Contains(t, ana.Fails(1, "import", "nowhere"), `"nowhere" is not a folder`)
 }

@@ -2,11 +2,13 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"gitctx/plumbing/ops/importer"
 	"gitctx/plumbing/text/frame"
 	"gitctx/plumbing/text/invisible"
+	"gitctx/plumbing/text/markdown"
 )
 
 // Import lists each file that is not unchanged, then the totals.
@@ -27,6 +29,9 @@ func Import(files []importer.File, dryRun bool) string {
 			line += ": " + f.Reason
 		}
 		fmt.Fprintf(&out, "  %-9s %s\n", "["+strings.ToUpper(string(f.Outcome))+"]", invisible.OneLine(line))
+		if lost := slices.DeleteFunc(slices.Clone(f.DeadLinks), func(link string) bool { return !markdown.IsAttachment(link) }); len(lost) > 0 {
+			fmt.Fprintf(&out, "  %9s not in this repository, and not copied: %s\n", "", frame.Line(strings.Join(lost, ", "), 1000))
+		}
 	}
 	verb, written := "Imported", count[importer.New]+count[importer.Updated]
 	if dryRun {

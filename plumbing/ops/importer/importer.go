@@ -7,7 +7,6 @@ import (
 	"context"
 	"os"
 	"slices"
-	"strings"
 
 	"gitctx/plumbing/ops/edit"
 	"gitctx/plumbing/ops/library"
@@ -135,7 +134,7 @@ func sortOut(ctx context.Context, documents []*document, here *checkout, force b
 func namePages(documents []*document, snapshot *pagefiles.Snapshot, from place, forced page.Type) {
 	taken := slugs{}
 	for _, file := range snapshot.Files {
-		taken[strings.ToLower(string(file.Ref.Slug))] = true
+		taken[page.Name(file.Ref).SlugKey()] = true
 	}
 	for _, d := range documents {
 		if d.earlier != nil {

@@ -21,10 +21,12 @@ type linker struct {
 	byName map[string]page.Ref
 	// byNumber has "adr-075" for adr-075-rpc.md, with every page that is so numbered.
 	byNumber map[string][]page.Ref
+	// attachments is listed when first needed.
+	attachments map[string]string
 }
 
 func newLinker(documents []*document, earlier []*imported, from place) *linker {
-	l := &linker{from, map[string]page.Ref{}, map[string]page.Ref{}, map[string][]page.Ref{}}
+	l := &linker{from, map[string]page.Ref{}, map[string]page.Ref{}, map[string][]page.Ref{}, nil}
 	for _, e := range earlier {
 		l.byOrigin[linkKey(e.origin)] = e.page.Ref
 	}
@@ -43,7 +45,7 @@ func newLinker(documents []*document, earlier []*imported, from place) *linker {
 			l.byNumber[number[1]] = append(l.byNumber[number[1]], d.page.Ref)
 		}
 		const afterAnyFile = 1 << 20
-		for _, alias := range append(d.page.Values("aliases"), d.page.Values("title")...) {
+		for _, alias := range d.otherNames() {
 			offer(linkKey(alias), d.page.Ref, afterAnyFile)
 		}
 	}
@@ -88,7 +90,7 @@ func (l *linker) resolve(d *document, target string, wiki bool) (page.Ref, bool)
 
 // relink points d's links at pages, and gives those that lead nowhere.
 func (l *linker) relink(d *document) (dead []string) {
-	p, body := d.page, d.page.Body
+	p, body := d.page, l.unembed(d)
 	p.Body = markdown.RewriteLinks(body, func(link markdown.Link) string {
 		if link.Path() == "" {
 			return link.Target
@@ -132,6 +134,11 @@ func (l *linker) pathTarget(d *document, link markdown.Link) (string, bool) {
 		return d.page.LinkTo(ref), true
 	}
 	file := path.Join(path.Dir(d.file), link.Path())
+	if !l.from.has(file) {
+		if found, ok := l.attachment(d, link.Path()); ok {
+			file = found
+		}
+	}
 	if origin := path.Join(l.from.name, file); l.from.inHost && filepath.IsLocal(origin) && l.from.has(file) {
 		// The page folders are three levels below the top of the host.
 		return (&url.URL{Path: "../../../" + origin}).EscapedPath(), true

@@ -11,11 +11,12 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/text/invisible"
 )
 
-const maxSlug = 100
+const maxSlug, maxSlugBytes = 100, 200
 
-// slugs holds the slugs in use, in lower case and whatever their type, so that
+// slugs holds the slugs in use, by their keys and whatever their type, so that
 // an imported page never needs --type.
 type slugs map[string]bool
 
@@ -23,7 +24,7 @@ type slugs map[string]bool
 // of its folders, and its name with a number.
 func (taken slugs) claim(origin string) page.Slug {
 	folders := strings.Split(path.Dir(origin), "/")
-	names := []string{stem(path.Base(origin))}
+	names := []string{noteName(origin)}
 	for _, folder := range slices.Backward(folders) {
 		names = append(names, folder+"-"+names[len(names)-1])
 	}
@@ -35,8 +36,9 @@ func (taken slugs) claim(origin string) page.Slug {
 		if n < len(names) {
 			name = slugify(names[n])
 		}
-		if slug, err := page.ParseSlug(name); err == nil && !taken[name] {
-			taken[name] = true
+		key := page.NameOf(name).SlugKey()
+		if slug, err := page.ParseSlug(name); err == nil && !taken[key] {
+			taken[key] = true
 			return slug
 		}
 	}
@@ -48,30 +50,35 @@ func isFolderPage(file string) bool {
 	return name == "readme" || name == "index" || name == "_index"
 }
 
-// slugify spells a name with the characters of a slug. Letters that have no
-// such spelling are stood in for by a hash of the name.
+// slugify spells a name with the characters of a slug: in lower case and in its
+// own script, but Latin letters without their accents. A name that has none
+// of them is stood in for by its hash.
 func slugify(name string) string {
 	name = norm.NFKD.String(strings.ToLower(name))
+	keepsMarks := false
 	spelled := strings.Map(func(r rune) rune {
 		switch {
-		case unicode.Is(unicode.Mn, r) || r == '\'' || r == '’':
-			return -1
-		case r >= 'a' && r <= 'z' || r >= '0' && r <= '9' || r == '.' || r == '_':
+		case unicode.In(r, unicode.Mn, unicode.Mc) && keepsMarks && !unicode.Is(unicode.Variation_Selector, r):
 			return r
+		case unicode.IsMark(r) || unicode.Is(unicode.Cf, r) || r == '\'' || r == '’':
+			return -1
+		}
+		keepsMarks = unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r)
+		if unicode.In(r, unicode.Letter, unicode.Nd, unicode.Nl) || r == '.' || r == '_' {
+			return unicode.ToLower(r)
 		}
 		return ' '
-	}, strings.NewReplacer("ß", "ss", "æ", "ae", "ø", "o", "ł", "l", "++", "pp", "..", " ").Replace(name))
+	}, strings.NewReplacer("ß", "ss", "æ", "ae", "ø", "o", "ł", "l", "++", "pp", "..", " ").Replace(invisible.Remove(name)))
 	var parts []string
-	for word := range strings.FieldsSeq(spelled) {
+	for word := range strings.FieldsSeq(norm.NFC.String(spelled)) {
 		if word = strings.Trim(word, "._"); word != "" {
 			parts = append(parts, strings.ReplaceAll(word, "..", "."))
 		}
 	}
-	slug := strings.Join(parts, "-")
-	slug = strings.TrimRight(slug[:min(len(slug), maxSlug)], "-.")
-	if slug == "" || !isLatin(name) {
+	slug := fmt.Sprintf("%.*s", maxSlug, strings.Join(parts, "-"))
+	if slug = strings.TrimRight(strings.ToValidUTF8(slug[:min(len(slug), maxSlugBytes)], ""), "-."); slug == "" {
 		sum := sha256.Sum256([]byte(name))
-		slug = strings.TrimPrefix(fmt.Sprintf("%s-page-%x", slug, sum[:3]), "-")
+		return fmt.Sprintf("page-%x", sum[:3])
 	}
 	return slug
 }

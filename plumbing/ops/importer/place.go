@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"gitctx/plumbing/host"
 	"gitctx/plumbing/ops/library"
 	"gitctx/plumbing/sys/fault"
@@ -56,7 +58,9 @@ func realWithin(root, name string) (string, bool) {
 }
 
 // origin is how a page names one of the folder's files.
-func (p place) origin(file string) string { return invisible.OneLine(path.Join(p.name, file)) }
+func (p place) origin(file string) string {
+	return norm.NFC.String(invisible.OneLine(path.Join(p.name, file)))
+}
 
 // has reports whether a path, relative to the folder, exists.
 func (p place) has(file string) bool {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
+	"golang.org/x/text/unicode/norm"
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/source/pagefiles"
@@ -50,7 +51,7 @@ func provenanceOf(ref page.Ref, data []byte) *imported {
 		return nil
 	}
 	fileDigest, pageDigest, _ := strings.Cut(first(p, digestKey), "-")
-	return &imported{p, pagefiles.BlobHash(data), first(p, originKey), fileDigest, pageDigest != contentDigest(p)}
+	return &imported{p, pagefiles.BlobHash(data), norm.NFC.String(first(p, originKey)), fileDigest, pageDigest != contentDigest(p)}
 }
 
 // recognize pairs documents with their earlier pages: by path, else, for a

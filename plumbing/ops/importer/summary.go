@@ -3,7 +3,6 @@ package importer
 import (
 	"cmp"
 	"math"
-	"path"
 	"regexp"
 	"strings"
 	"sync"
@@ -19,8 +18,8 @@ const (
 
 // summary is "Title (status): gist". Pages have no title, so it is kept here.
 func (d *document) summary(status string) string {
-	title := cmp.Or(first(d.page, "title"), d.outline.title(), stem(path.Base(d.file)))
-	gist := cmp.Or(markdown.Plain(first(d.page, "summary", "description", "abstract", "tldr", "verdict")), d.outline.gist(title))
+	title := d.title()
+	gist := cmp.Or(markdown.Plain(first(d.page, "summary", "description", "abstract", "tldr", "verdict")), d.outline.gist(title), d.outline.contents())
 	summary := markdown.Shorten(title, maxSummary/2)
 	if status != "" {
 		summary += " (" + status + ")"

@@ -38,6 +38,8 @@ func readFolder(dir fs.FS) (documents []*document, skipped []File, err error) {
 			err = errors.New("hidden")
 		case entry.Name() == "node_modules":
 			err = errors.New("holds dependencies")
+		case isLogseqBackup(name):
+			err = errors.New("holds Logseq's backups")
 		case entry.IsDir():
 			return nil
 		default:
@@ -81,7 +83,9 @@ func readDocument(dir fs.FS, name string, entry fs.DirEntry) (*document, error) 
 	if strings.TrimSpace(p.Body+p.Summary) == "" && len(p.Extra) == 0 {
 		return nil, errors.New("empty")
 	}
-	return &document{file: name, digest: digestOf(p), page: p, outline: outlineOf(p.Body)}, nil
+	digest := digestOf(p)
+	liftKeys(p)
+	return &document{file: name, digest: digest, page: p, outline: outlineOf(withoutProperties(p.Body))}, nil
 }
 
 func isMarkdown(name string) bool {

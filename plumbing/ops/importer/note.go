@@ -1,0 +1,88 @@
+package importer
+
+import (
+	"fmt"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"gitctx/plumbing/page"
+)
+
+// property is a line "key:: value", as Logseq and Obsidian's Dataview write them.
+var property = phrase(`(?m)^[ \t]*(?:-\p{Zs})?([\pL][\pL\d_.-]*)::(?:[\p{Zs}\t]+(.*))?$\n?`)
+
+// liftKeys gives a note the keys that open its body: more frontmatter, or properties.
+func liftKeys(p *page.Page) {
+	p.Unstack(func(data []byte) *page.Page {
+		lower, _ := page.ParseForeign(data)
+		return lower
+	})
+	var header, kept strings.Builder
+	rest := strings.TrimLeft(p.Body, "\n")
+	for line := range strings.Lines(rest) {
+		match := property().FindStringSubmatch(line)
+		if match == nil {
+			break
+		}
+		rest = rest[len(line):]
+		switch key, value := strings.ToLower(match[1]), strings.TrimSpace(match[2]); {
+		case key == "tags" || key == "alias" || key == "aliases":
+			fmt.Fprintf(&header, "%s:\n", key)
+			for _, name := range propertyNames(value) {
+				fmt.Fprintf(&header, "  - %q\n", name)
+			}
+		case strings.Contains(value, "[["):
+			kept.WriteString(line) // where its links are followed
+		case value == "true" || value == "false":
+			fmt.Fprintf(&header, "%s: %s\n", key, value)
+		default:
+			fmt.Fprintf(&header, "%s: %q\n", key, value)
+		}
+	}
+	if header.Len() == 0 {
+		return
+	}
+	if keys, err := page.ParseForeign([]byte("---\n" + header.String() + "---\n")); err == nil {
+		keys.Body = strings.TrimLeft(kept.String()+rest, "\n")
+		p.Absorb(keys)
+	}
+}
+
+var propertyName = phrase(`\[\[([^\[\]]+)\]\]|([^\s\p{Zs},，#\[][^,，#\[]*)`)
+
+// propertyNames reads "a, [[b, c]] #d".
+func propertyNames(value string) []string {
+	var names []string
+	for _, match := range propertyName().FindAllStringSubmatch(value, -1) {
+		names = append(names, strings.TrimSpace(match[1]+match[2]))
+	}
+	return names
+}
+
+// withoutProperties leaves out what is no part of the text, such as a block's "id::".
+func withoutProperties(body string) string {
+	if !strings.Contains(body, "::") {
+		return body
+	}
+	return property().ReplaceAllString(body, "")
+}
+
+// noteName is what a vault calls a file. Logseq writes "a/b?" as "a___b%3F.md".
+func noteName(file string) string {
+	name := strings.ReplaceAll(stem(path.Base(file)), "___", "/")
+	if decoded, err := url.PathUnescape(name); err == nil {
+		return strings.ToValidUTF8(decoded, "")
+	}
+	return name
+}
+
+// otherNames are those by which a link may mean a note, beside its path.
+func (d *document) otherNames() []string {
+	return slices.Concat(d.page.Values("aliases"), d.page.Values("alias"), d.page.Values("title"), []string{noteName(d.file)})
+}
+
+func isLogseqBackup(folder string) bool {
+	return path.Base(path.Dir(folder)) == "logseq" && slices.Contains([]string{"bak", "version-files"}, path.Base(folder))
+}
