@@ -67,7 +67,7 @@ func readGemini(p payload) (e event) {
 		}
 	case "AfterAgent":
 		reply := strings.TrimSuffix(p.PromptResponse, "[no response text]")
-		return event{moment: turnEnded, Key: p.Timestamp, KeyIsTime: true, Prompt: typed, Replies: []string{reply}}
+		return event{moment: turnEnded, Key: p.Timestamp, KeyIsTime: true, Prolonged: p.Prolonged, Prompt: typed, Replies: []string{reply}}
 	case "SessionEnd":
 		e.moment = turnBroken
 	}

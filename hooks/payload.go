@@ -43,6 +43,7 @@ type payload struct {
 	Error          string     `json:"error"`
 	Interrupted    bool       `json:"is_interrupt"`
 	SubagentType   string     `json:"agent_type"`
+	Prolonged      bool       `json:"stop_hook_active"`
 	Trigger        string     `json:"trigger"`
 
 	// VS Code's spellings.

@@ -68,3 +68,21 @@ func TestCodexKeepsItsEarlierMessages(t *testing.T) {
 	recalled(t, dev, "codex", "one", "Stop", turn)
 	testkit.Contains(t, turnsOf(dev, "one")[0], `"assistant":"Not the cache.\n\nThe queue."`)
 }
+
+func TestGeminiTurnThatAnotherHookProlongsIsOneTurn(t *testing.T) {
+	t.Parallel()
+	dev := testkit.NewTeam(t).Join("dev")
+	for _, p := range []testkit.Args{
+		{"hook_event_name": "BeforeAgent", "timestamp": "1", "prompt": "Fix it."},
+		{"hook_event_name": "AfterAgent", "timestamp": "2", "prompt": "Fix it.", "prompt_response": "Fixed."},
+		{"hook_event_name": "BeforeAgent", "timestamp": "3", "prompt": "Run the linter."},
+		{"hook_event_name": "AfterAgent", "timestamp": "4", "prompt": "Run the linter.", "prompt_response": "Fixed. Linted.", "stop_hook_active": true},
+		{"hook_event_name": "SessionEnd", "timestamp": "5"},
+	} {
+		p["session_id"], p["cwd"] = "g", dev.Dir
+		fireAgentHook(dev, p)
+	}
+	buffer := dev.ReadFile(buffersDir + "g.jsonl")
+	testkit.Contains(t, buffer, `"user":"Fix it.","assistant":"Fixed. Linted."`)
+	testkit.Lacks(t, buffer, `"turn":2`)
+}

@@ -48,6 +48,19 @@ func TestEachTurnIsCapturedOnceAsTyped(t *testing.T) {
 	})
 }
 
+func TestTurnThatAnotherHookProlongsIsCapturedOnce(t *testing.T) {
+	on(t, hosts, func(t *testing.T, d *desk) {
+		const blockOnce = `mkdir ~/blocked 2>/dev/null && echo '{"decision":"block","reason":"Run the linter."}' || echo {}`
+		list := `"` + d.stopEvent + `": [`
+		d.Replace(d.hookFile, list, list+encode(object{"hooks": []object{{"type": "command", "command": blockOnce}}})+",")
+		d.ask(vague, moves(say("First."), say("Second.")))
+		records := d.captured()
+		if len(records) != 1 || records[0].User != vague || strings.Join(strings.Fields(records[0].Assistant), " ") != "First. Second." {
+			t.Errorf("captured %q", records)
+		}
+	})
+}
+
 func TestInterruptedTurnIsCaptured(t *testing.T) {
 	on(t, hosts, func(t *testing.T, d *desk) {
 		d.ask(smallTalk, moves(say("Fine.")))
@@ -72,6 +85,18 @@ func TestSubagentsConclusionIsCaptured(t *testing.T) {
 			}
 		}
 		testkit.Lacks(t, all, retries.phrase)
+	})
+}
+
+func TestBackgroundSubagentsNoticeIsNoPrompt(t *testing.T) {
+	on(t, []*host{claude}, func(t *testing.T, d *desk) {
+		start := d.delegate(aboutRetries)[0]
+		start.args["run_in_background"] = true
+		turn := d.ask(vague, script{main: []move{start}, task: aboutRetries, subagent: []move{say(thumbnails.summary)}})
+		d.wantInSubagent("its task", turn.subagent[0], retries)
+		testkit.Contains(t, turn.last(), "<task-notification>")
+		d.wantInMain("its notice", turn.last())
+		testkit.Equal(t, strings.Count(encode(d.captured()), thumbnails.summary), 1)
 	})
 }
 

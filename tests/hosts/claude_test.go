@@ -6,6 +6,7 @@ import "gitctx/tests/testkit"
 
 var claude = &host{
 	name: "claude", npmPackage: "@anthropic-ai/claude-code", version: "2.1.358",
+	hookFile: ".claude/settings.json", stopEvent: "Stop",
 
 	signIn: func(user *testkit.Member, url string) *testkit.Member {
 		writeSettings(user, ".claude.json", object{"hasCompletedOnboarding": true, "projects": object{user.Dir: object{"hasTrustDialogAccepted": true}}})

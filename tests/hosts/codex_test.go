@@ -20,6 +20,7 @@ check_for_update_on_startup = false
 
 var codex = &host{
 	name: "codex", npmPackage: "@openai/codex", version: "0.177.4",
+	hookFile: ".codex/hooks.json", stopEvent: "Stop",
 
 	signIn: func(user *testkit.Member, url string) *testkit.Member {
 		user.WriteFile(filepath.Join(user.Home, ".codex/config.toml"), fmt.Sprintf(codexConfig, url, user.Dir))

@@ -6,6 +6,7 @@ import "gitctx/tests/testkit"
 
 var gemini = &host{
 	name: "gemini", npmPackage: "@google/gemini-cli", version: "0.72.0",
+	hookFile: ".gemini/settings.json", stopEvent: "AfterAgent",
 
 	signIn: func(user *testkit.Member, url string) *testkit.Member {
 		writeSettings(user, ".gemini/trustedFolders.json", object{user.Dir: "TRUST_FOLDER"})

@@ -17,6 +17,8 @@ import (
 type host struct {
 	name, npmPackage, version string
 
+	hookFile, stopEvent string
+
 	// signIn gives the user the host's settings, with a dummy key for the model at url.
 	signIn    func(user *testkit.Member, url string) *testkit.Member
 	arguments func(prompt string, resume bool) []string

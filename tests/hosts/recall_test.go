@@ -118,3 +118,11 @@ func TestSubagent(t *testing.T) {
 		d.wantInMain("the main agent's read", turn.last(), retries, trial)
 	})
 }
+
+func TestPageThatWasReadIsNotRecalled(t *testing.T) {
+	on(t, hosts, func(t *testing.T, d *desk) {
+		turn := d.ask(vague, moves(d.ours("ctx_read", object{"slug": trial.slug}), d.shell("cat "+trial.code)))
+		d.wantInMain("ctx_read", turn.main[1], trial)
+		d.wantInMain("then its file", turn.main[2], trial)
+	})
+}

@@ -25,6 +25,8 @@ type Exchange struct {
 	Key string // the host's name for the turn, if it has one
 	// KeyIsTime means that Key names only this report, so the key of the turn's prompt is better.
 	KeyIsTime bool
+	// Prolonged means that a hook kept the last turn going: Prompt is that hook's, and Replies start over.
+	Prolonged bool
 	Prompt    string
 	Replies   []string // the assistant's messages, oldest first
 	Tools     []string
@@ -83,6 +85,9 @@ func (b Buffers) Record(ctx context.Context, id SessionID, e Exchange) error {
 		askedAgain := mine && e.Key == ""
 		if repeated && !askedAgain || turn.User == "" && turn.Assistant == "" {
 			return nil
+		}
+		if e.Prolonged && s.LastKey != "" {
+			turn.User, s.Unfinished = "", true
 		}
 		if err := b.store(id, s, turn, e.Key, final); err != nil {
 			return err
