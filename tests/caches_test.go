@@ -59,7 +59,7 @@ func TestNoCacheChangesAnAnswer(t *testing.T) {
 			sessions := 0
 			answers := func() (all string) {
 				sessions++
-				id := fmt.Sprint("session-", sessions)
+				id := fmt.Sprintf("session-%02d", sessions) // its length counts against the index's budget
 				// Hooks come first, before a command has rebuilt anything.
 				all = recalledFor(t, dev, id, anchoredFile) + dev.Run("git", "hook", "run", "post-commit").Output() +
 					strings.ReplaceAll(recalledAtStart(t, dev, id, "startup"), id, "")
