@@ -15,9 +15,9 @@ func importCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import DIR",
 		Short: "Turn a folder of ADRs, RFCs or Obsidian notes into pages",
-		Long: `Turn each Markdown file under DIR into a page, and point the links between
-them at the new pages. Every file is listed with its page, or with the reason
-why it has none. Nothing is pushed, and DIR is not changed.
+		Long: `Turn each Markdown, reStructuredText or AsciiDoc file under DIR into a page, and
+point the links between them at the new pages. Every file is listed with its page,
+or with the reason why it has none. Nothing is pushed, and DIR is not changed.
 
 Run it again to bring in new and changed files. A page that someone has edited
 since its import is never overwritten, a removed page stays removed, and an

@@ -30,7 +30,7 @@ func forgive(header string) (string, []commentLine) {
 		} else if name, value, ok := cutKey(line); ok {
 			key = name
 			shape, _ := shapeOf(key)
-			listOpen = shape == listShape && value == ""
+			listOpen = (shape == listShape || key == "globs" || key == "paths") && value == ""
 			continued := i+1 < len(lines) && continues(lines[i+1])
 			if key == "reasoning_summary" && isSentence(value, aliases) {
 				lines[i] = key + ": " + quote(value+takeContinuation(lines[i+1:]))
@@ -85,7 +85,8 @@ func takeContinuation(lines []string) string {
 	return text.String()
 }
 
-func isAlias(value string) bool { return value[0] == '*' && !strings.ContainsAny(value[1:], " *") }
+// isAlias is false of a glob, such as *.go.
+func isAlias(value string) bool { return value[0] == '*' && !strings.ContainsAny(value[1:], " *./") }
 
 // cutKey splits "key: value". The space may be missing after a key of ours.
 func cutKey(line string) (key, value string, ok bool) {
@@ -131,7 +132,7 @@ func forgiveItem(key, item string) string {
 	text, comment := cutComment(item)
 	switch {
 	case item == "" || key == "code" || item[0] == '"' || item[0] == '\'':
-	case key == "tags" && hasHashWord(text), item[0] == '[', strings.Contains(text, ": "):
+	case key == "tags" && hasHashWord(text), item[0] == '[', item[0] == '*' && !isAlias(item), strings.Contains(text, ": "):
 		return quote(text) + comment
 	}
 	return item

@@ -149,3 +149,13 @@ func (p *Page) Values(key string) []string {
 	}
 	return nil
 }
+
+// Text gives the value of the first of these unknown keys that p has.
+func (p *Page) Text(keys ...string) string {
+	for _, key := range keys {
+		if values := p.Values(key); len(values) > 0 {
+			return strings.Join(values, ", ")
+		}
+	}
+	return ""
+}

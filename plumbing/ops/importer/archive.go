@@ -85,8 +85,8 @@ func (a *archive) read(ref page.Ref, blob plumbing.Hash) (*imported, error) {
 }
 
 // setAsideRemoved takes out the documents whose page someone removed, and accounts for them.
-func (a *archive) setAsideRemoved(ctx context.Context, documents []*document, from place) (rest []*document, removed []File, err error) {
-	if !slices.ContainsFunc(documents, func(d *document) bool { return d.earlier == nil }) {
+func (a *archive) setAsideRemoved(ctx context.Context, documents []*incoming, from place) (rest []*incoming, removed []File, err error) {
+	if !slices.ContainsFunc(documents, func(d *incoming) bool { return d.earlier == nil }) {
 		return documents, nil, nil
 	}
 	former, err := a.formerPages(ctx)
@@ -103,7 +103,7 @@ func (a *archive) setAsideRemoved(ctx context.Context, documents []*document, fr
 		}
 	}
 	for _, d := range documents {
-		if e := cmp.Or(byOrigin[from.origin(d.file)], byDigest[d.digest]); d.earlier == nil && e != nil {
+		if e := cmp.Or(byOrigin[from.origin(d.file)], byDigest[d.Digest]); d.earlier == nil && e != nil {
 			removed = append(removed, File{File: d.file, Outcome: Skipped,
 				Reason: "its page was removed: `git ctx restore " + string(e.page.Slug) + "` brings it back"})
 		} else {

@@ -8,12 +8,13 @@ import (
 	"path"
 	"strings"
 
+	"gitctx/plumbing/page/document"
 	"gitctx/plumbing/text/markdown"
 )
 
 // attachment finds a file that is no document as a vault does: beside the note,
 // from the top, or by the end of its path.
-func (l *linker) attachment(d *document, name string) (string, bool) {
+func (l *linker) attachment(d *incoming, name string) (string, bool) {
 	if l.attachments == nil {
 		l.attachments = listAttachments(os.DirFS(l.from.dir))
 	}
@@ -33,7 +34,7 @@ func listAttachments(dir fs.FS) map[string]string {
 		case err != nil || file == ".":
 		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
 			return fs.SkipDir
-		case !entry.IsDir() && !isMarkdown(file):
+		case !entry.IsDir() && !document.Reads(file):
 			for name, more := linkKey(file), true; more; _, name, more = strings.Cut(name, "/") {
 				if best, seen := byName[name]; !seen || strings.Count(file, "/") < strings.Count(best, "/") {
 					byName[name] = file
@@ -46,9 +47,9 @@ func listAttachments(dir fs.FS) map[string]string {
 }
 
 // unembed turns [[plan.png|300]] into an ordinary link, since a wiki link can only name a page.
-func (l *linker) unembed(d *document) string {
+func (l *linker) unembed(d *incoming) string {
 	var out strings.Builder
-	body, copied := d.page.Body, 0
+	body, copied := d.Page.Body, 0
 	for _, link := range markdown.Links(body) {
 		if !link.Wiki || !l.from.inHost || !markdown.IsAttachment(link.Target) {
 			continue

@@ -1,10 +1,11 @@
-// Package importer turns a folder of Markdown documents (ADRs, RFCs, an
+// Package importer turns a folder of documents (ADRs, RFCs, an
 // Obsidian vault) into pages. Start at [Import].
 package importer
 
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"slices"
 
@@ -84,10 +85,10 @@ func Import(ctx context.Context, l *library.Library, request Request) ([]File, e
 	if err != nil {
 		return nil, err
 	}
+	links := newLinker(documents, earlier, from)
+	due, left = linkSuccessors(documents, links, due, left)
 	if files = append(files, left...); len(due) > 0 {
-		links := newLinker(documents, earlier, from)
-		linkSuccessors(documents, links)
-		written, err := write(ctx, p, due, convert(due, links, from.pasts(ctx)), request.DryRun)
+		written, err := write(ctx, p, due, convert(due, links, from.pasts(ctx, due)), request.DryRun)
 		if err != nil {
 			return nil, err
 		}
@@ -101,17 +102,17 @@ func Import(ctx context.Context, l *library.Library, request Request) ([]File, e
 }
 
 // sortOut gives the documents to write, and accounts for those whose page stays as it is.
-func sortOut(ctx context.Context, documents []*document, here *checkout, force bool) (due []*document, left []File, err error) {
+func sortOut(ctx context.Context, documents []*incoming, here *checkout, force bool) (due []*incoming, left []File, err error) {
 	for _, d := range documents {
-		f := File{File: d.file, Outcome: Skipped, Path: d.page.Path()}
+		f := File{File: d.file, Outcome: Skipped, Path: d.Page.Path()}
 		isDue := false
 		switch {
 		case d.earlier == nil:
 			isDue = true
-		case d.earlier.fileDigest == d.digest:
+		case d.earlier.fileDigest == d.Digest:
 			f.Outcome = Unchanged
 		case d.earlier.edited:
-			f.Reason = "the file changed, but the page was edited too: carry the change over with `git ctx edit " + string(d.page.Slug) + "`"
+			f.Reason = "the file changed, but the page was edited too: carry the change over with `git ctx edit " + string(d.Page.Slug) + "`"
 		case force:
 			isDue = true
 		default:
@@ -131,28 +132,32 @@ func sortOut(ctx context.Context, documents []*document, here *checkout, force b
 }
 
 // namePages gives each document its earlier page's name, or a free one.
-func namePages(documents []*document, snapshot *pagefiles.Snapshot, from place, forced page.Type) {
+func namePages(documents []*incoming, snapshot *pagefiles.Snapshot, from place, forced page.Type) {
 	taken := slugs{}
 	for _, file := range snapshot.Files {
 		taken[page.Name(file.Ref).SlugKey()] = true
 	}
 	for _, d := range documents {
 		if d.earlier != nil {
-			d.page.Ref = d.earlier.page.Ref
+			d.Page.Ref = d.earlier.page.Ref
 		} else {
-			d.page.Ref = page.Ref{Type: cmp.Or(forced, d.guessType()), Slug: taken.claim(from.origin(d.file))}
+			d.Page.Ref = page.Ref{Type: cmp.Or(forced, d.guessType()), Slug: taken.claim(from.origin(d.file))}
 		}
 	}
 }
 
 // convert finishes the pages, and gives the account of each as if it were written.
-func convert(documents []*document, links *linker, pasts map[string]past) []File {
+func convert(documents []*incoming, links *linker, pasts map[string]past) []File {
 	files := make([]File, len(documents))
 	for i, d := range documents {
 		d.describe(links.from, pasts[d.file])
-		files[i] = File{File: d.file, Outcome: New, Path: d.page.Path(), DeadLinks: links.relink(d)}
+		files[i] = File{File: d.file, Outcome: New, Path: d.Page.Path(), DeadLinks: links.relink(d)}
 		if d.earlier != nil {
 			files[i].Outcome = Updated
+			d.keepAnchors()
+		}
+		if unread := d.Dates().Unread; unread != "" {
+			files[i].Reason = fmt.Sprintf("the date %q is unclear, and was not used: write it as 2026-07-28", unread)
 		}
 		d.stamp(links.from)
 	}
@@ -160,11 +165,11 @@ func convert(documents []*document, links *linker, pasts map[string]past) []File
 }
 
 // write stores the pages, and corrects the account of those that are refused.
-func write(ctx context.Context, p *source.Source, documents []*document, files []File, dryRun bool) ([]File, error) {
+func write(ctx context.Context, p *source.Source, documents []*incoming, files []File, dryRun bool) ([]File, error) {
 	drafts := make([]edit.Draft, len(documents))
 	position := map[page.Ref]int{}
 	for i, d := range documents {
-		drafts[i].Page, position[d.page.Ref] = d.page, i
+		drafts[i].Page, position[d.Page.Ref] = d.Page, i
 		if d.earlier != nil {
 			drafts[i].Replaces = d.earlier.blob
 		}

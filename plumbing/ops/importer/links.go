@@ -4,12 +4,15 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/page/document"
 	"gitctx/plumbing/text/markdown"
 )
 
@@ -25,7 +28,7 @@ type linker struct {
 	attachments map[string]string
 }
 
-func newLinker(documents []*document, earlier []*imported, from place) *linker {
+func newLinker(documents []*incoming, earlier []*imported, from place) *linker {
 	l := &linker{from, map[string]page.Ref{}, map[string]page.Ref{}, map[string][]page.Ref{}, nil}
 	for _, e := range earlier {
 		l.byOrigin[linkKey(e.origin)] = e.page.Ref
@@ -37,28 +40,28 @@ func newLinker(documents []*document, earlier []*imported, from place) *linker {
 		}
 	}
 	for _, d := range documents {
-		l.byOrigin[linkKey(from.origin(d.file))] = d.page.Ref
+		l.byOrigin[linkKey(from.origin(d.file))] = d.Page.Ref
 		for name, more := linkKey(d.file), true; more; _, name, more = strings.Cut(name, "/") {
-			offer(name, d.page.Ref, strings.Count(d.file, "/"))
+			offer(name, d.Page.Ref, strings.Count(d.file, "/"))
 		}
 		if number := seriesNumber().FindStringSubmatch(linkKey(path.Base(d.file))); number != nil {
-			l.byNumber[number[1]] = append(l.byNumber[number[1]], d.page.Ref)
+			l.byNumber[number[1]] = append(l.byNumber[number[1]], d.Page.Ref)
 		}
 		const afterAnyFile = 1 << 20
-		for _, alias := range d.otherNames() {
-			offer(linkKey(alias), d.page.Ref, afterAnyFile)
+		for _, alias := range d.OtherNames() {
+			offer(linkKey(alias), d.Page.Ref, afterAnyFile)
 		}
 	}
 	return l
 }
 
-var seriesNumber = phrase(`^([a-z]+[-_]?\d+)[-_ ]`)
+var seriesNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([a-z]+[-_]?\d+)[-_ ]`) })
 
 // linkKey ignores case, the extension and how the file system spells accents.
-func linkKey(name string) string { return norm.NFC.String(strings.ToLower(stem(name))) }
+func linkKey(name string) string { return norm.NFC.String(strings.ToLower(document.Stem(name))) }
 
 // resolve finds the page for a path that is written in d.
-func (l *linker) resolve(d *document, target string, wiki bool) (page.Ref, bool) {
+func (l *linker) resolve(d *incoming, target string, wiki bool) (page.Ref, bool) {
 	file := path.Join(path.Dir(d.file), target)
 	origins := []string{l.from.origin(file)}
 	if strings.HasPrefix(target, "/") {
@@ -85,12 +88,12 @@ func (l *linker) resolve(d *document, target string, wiki bool) (page.Ref, bool)
 	}
 	// The link broke when a document moved to another of the folders.
 	ref, ok := l.byName[linkKey(path.Base(target))]
-	return ref, ok && isMarkdown(target) && !isFolderPage(target) && filepath.IsLocal(file) && !l.from.has(file)
+	return ref, ok && document.Reads(target) && !document.IsFolderPage(target) && filepath.IsLocal(file) && !l.from.has(file)
 }
 
 // relink points d's links at pages, and gives those that lead nowhere.
-func (l *linker) relink(d *document) (dead []string) {
-	p, body := d.page, l.unembed(d)
+func (l *linker) relink(d *incoming) (dead []string) {
+	p, body := d.Page, l.unembed(d)
 	p.Body = markdown.RewriteLinks(body, func(link markdown.Link) string {
 		if link.Path() == "" {
 			return link.Target
@@ -119,19 +122,19 @@ func (l *linker) relink(d *document) (dead []string) {
 }
 
 // wikiTarget gives a note that does not exist yet the slug that it would get.
-func (l *linker) wikiTarget(d *document, name string) (string, bool) {
+func (l *linker) wikiTarget(d *incoming, name string) (string, bool) {
 	if ref, ok := l.resolve(d, name, true); ok {
 		return string(ref.Slug), true
 	}
 	if markdown.IsAttachment(name) || !strings.ContainsFunc(name, unicode.IsLetter) {
 		return name, false
 	}
-	return slugify(stem(path.Base(name))), false
+	return slugify(document.Stem(path.Base(name))), false
 }
 
-func (l *linker) pathTarget(d *document, link markdown.Link) (string, bool) {
+func (l *linker) pathTarget(d *incoming, link markdown.Link) (string, bool) {
 	if ref, ok := l.resolve(d, link.Path(), false); ok {
-		return d.page.LinkTo(ref), true
+		return d.Page.LinkTo(ref), true
 	}
 	file := path.Join(path.Dir(d.file), link.Path())
 	if !l.from.has(file) {

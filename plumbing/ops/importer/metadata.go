@@ -5,10 +5,9 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
+	"unicode"
 
 	"gitctx/plumbing/page"
-	"gitctx/plumbing/sys/lists"
 	"gitctx/plumbing/text/markdown"
 )
 
@@ -16,10 +15,10 @@ const originalType = page.OriginalPrefix + "type"
 
 // guessType goes by the document's own word, else by its folders, else by
 // whether it compares options.
-func (d *document) guessType() page.Type {
+func (d *incoming) guessType() page.Type {
 	folders := strings.Split(path.Dir(d.file), "/")
 	slices.Reverse(folders)
-	for _, word := range append([]string{first(d.page, originalType)}, folders...) {
+	for _, word := range append([]string{d.Page.Text(originalType)}, folders...) {
 		switch strings.ToLower(word) {
 		case "concept", "concepts":
 			return page.Concept
@@ -31,29 +30,27 @@ func (d *document) guessType() page.Type {
 			return page.Source
 		}
 	}
-	for _, s := range d.outline {
-		if heading := plainHeading(s); strings.Contains(heading, "alternative") || strings.Contains(heading, "considered options") {
-			return page.Analysis
-		}
+	if d.ComparesOptions() {
+		return page.Analysis
 	}
 	return page.Concept
 }
 
 // describe fills in the metadata that the document's frontmatter lacks.
-func (d *document) describe(from place, history past) {
-	p := d.page
-	p.Author = cmp.Or(p.Author, first(p, "authors", "deciders"), markdown.Plain(d.outline.labelled("author", "authors", "deciders")), history.author)
-	p.Created = firstTime(p.Created, history.created, first(p, "date"), first(p, "decision_date"), d.outline.labelled("date"))
-	p.Updated = firstTime(p.Updated, history.updated, first(p, "modified"), first(p, "lastmod"), first(p, "last_modified"))
+func (d *incoming) describe(from place, history past) {
+	p := d.Page
+	dates := d.Dates()
+	p.Author = cmp.Or(d.Authors(), history.author)
+	p.Created, p.Updated = cmp.Or(dates.Created, history.created), cmp.Or(dates.Updated, history.updated)
 	if p.Created.IsZero() {
 		p.Created = p.Updated
 	}
 	if p.Updated.Before(p.Created) {
 		p.Updated = p.Created
 	}
-	status := d.status()
-	p.Summary = cmp.Or(p.Summary, d.summary(status))
-	p.Tags = page.NormalizeTags(slices.Concat(p.Tags, p.Values("tag"), p.Values("keywords"), hashTags(d.outline.lead())))
+	status := d.Status()
+	p.Summary = cmp.Or(p.Summary, d.Summary())
+	p.Tags = page.NormalizeTags(slices.Concat(p.Tags, p.Values("tag"), p.Values("keywords"), hashTags(d.Lead())))
 	if len(p.Tags) == 0 {
 		p.Tags = []string{path.Base(path.Dir(from.origin(d.file)))}
 		if series := strings.ToLower(path.Base(d.file))[:3]; series == "adr" || series == "rfc" {
@@ -66,71 +63,14 @@ func (d *document) describe(from place, history past) {
 	})
 }
 
-func firstTime(given, fallback time.Time, written ...string) time.Time {
-	if !given.IsZero() {
-		return given
-	}
-	for _, text := range written {
-		if t, ok := page.ParseTime(text); ok {
-			return t
-		}
-	}
-	return fallback
-}
-
 // hashTags reads the lines that hold nothing but #tags.
 func hashTags(text string) []string {
 	var tags []string
 	for _, paragraph := range markdown.Paragraphs(text) {
 		fields := strings.Fields(paragraph.Text)
-		if !slices.ContainsFunc(fields, func(w string) bool { return w[0] != '#' || strings.TrimFunc(w, notLetter) == "" }) {
+		if !slices.ContainsFunc(fields, func(w string) bool { return w[0] != '#' || !strings.ContainsFunc(w, unicode.IsLetter) }) {
 			tags = append(tags, fields...)
 		}
 	}
 	return tags
-}
-
-// statusText is where the document says how its decision stands.
-func (d *document) statusText() string {
-	return cmp.Or(first(d.page, "status"), d.outline.labelled("status"), d.outline.section("status"))
-}
-
-// status is one word, since a rejected proposal must never read as a decision.
-func (d *document) status() string {
-	paragraphs := markdown.Paragraphs(d.statusText())
-	// Templates leave their advice in quotations, and list the choices with bars.
-	at := max(0, slices.IndexFunc(paragraphs, func(p markdown.Paragraph) bool { return !p.Nested }))
-	if len(paragraphs) == 0 || strings.Contains(paragraphs[at].Text, "|") {
-		return ""
-	}
-	said := strings.FieldsFunc(strings.ToLower(paragraphs[at].Text), notLetter)
-	if len(said) == 0 || !slices.Contains([]string{
-		"accepted", "approved", "implemented", "proposed", "draft", "pending", "postponed",
-		"rejected", "declined", "withdrawn", "abandoned", "reverted", "deprecated", "superseded",
-	}, said[0]) {
-		return ""
-	}
-	return said[0]
-}
-
-// linkSuccessors turns "Superseded by [link]" and "Supersedes [link]" in a
-// status into the successor's "supersedes".
-func linkSuccessors(documents []*document, links *linker) {
-	byRef := lists.ByKey(documents, func(d *document) page.Ref { return d.page.Ref })
-	for _, d := range documents {
-		for line := range strings.Lines(d.statusText()) {
-			for _, link := range markdown.Links(line) {
-				ref, ok := links.resolve(d, link.Path(), link.Wiki)
-				if !ok || link.Path() == "" || ref == d.page.Ref {
-					continue
-				}
-				switch said := strings.ToLower(strings.TrimLeftFunc(line, notLetter)); {
-				case strings.HasPrefix(said, "superseded by") && byRef[ref] != nil:
-					byRef[ref].page.Supersedes = append(byRef[ref].page.Supersedes, string(d.page.Slug))
-				case strings.HasPrefix(said, "supersedes"):
-					d.page.Supersedes = append(d.page.Supersedes, string(ref.Slug))
-				}
-			}
-		}
-	}
 }

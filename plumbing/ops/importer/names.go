@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/page/document"
 	"gitctx/plumbing/text/invisible"
 )
 
@@ -24,11 +25,11 @@ type slugs map[string]bool
 // of its folders, and its name with a number.
 func (taken slugs) claim(origin string) page.Slug {
 	folders := strings.Split(path.Dir(origin), "/")
-	names := []string{noteName(origin)}
+	names := []string{document.NoteName(origin)}
 	for _, folder := range slices.Backward(folders) {
 		names = append(names, folder+"-"+names[len(names)-1])
 	}
-	if isFolderPage(origin) {
+	if document.IsFolderPage(origin) {
 		names = names[1:]
 	}
 	for n := 0; ; n++ {
@@ -42,12 +43,6 @@ func (taken slugs) claim(origin string) page.Slug {
 			return slug
 		}
 	}
-}
-
-// isFolderPage is true of a file whose name says nothing without its folder's.
-func isFolderPage(file string) bool {
-	name := strings.ToLower(stem(path.Base(file)))
-	return name == "readme" || name == "index" || name == "_index"
 }
 
 // slugify spells a name with the characters of a slug: in lower case and in its

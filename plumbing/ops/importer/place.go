@@ -4,9 +4,6 @@ import (
 	"context"
 	"path"
 	"path/filepath"
-	"strconv"
-	"strings"
-	"time"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -31,7 +28,7 @@ type place struct {
 func locate(ctx context.Context, l *library.Library, dir string) (place, error) {
 	absolute, err := files.Real(dir)
 	if err != nil || !files.IsDir(absolute) {
-		return place{}, fault.New(fault.Failed, "name the folder that holds the Markdown files", "%q is not a folder", dir)
+		return place{}, fault.New(fault.Failed, "name the folder that holds the documents", "%q is not a folder", dir)
 	}
 	if _, inStore := realWithin(l.Home.Dir, absolute); inStore {
 		return place{}, fault.New(fault.Failed, "name a folder outside it", "%q is inside %s", dir, host.PagesFolder)
@@ -65,46 +62,4 @@ func (p place) origin(file string) string {
 // has reports whether a path, relative to the folder, exists.
 func (p place) has(file string) bool {
 	return files.Exists(filepath.Join(p.dir, filepath.FromSlash(file)))
-}
-
-// past is what git knows of a file.
-type past struct {
-	author           string // of the commit that added it
-	created, updated time.Time
-}
-
-// pasts asks git once for the whole folder. A folder that git does not know
-// has none. Only exact renames are followed: others would need every version's
-// content, which a partial clone has to download.
-func (p place) pasts(ctx context.Context) map[string]past {
-	if !p.inGit {
-		return nil
-	}
-	out, err := git.In(p.dir).Run(ctx, "log", "-z", "--reverse", "--relative", "--name-status", "-M100%",
-		"--no-show-signature", "--no-follow", "--format=@%at %aN", "--", ".")
-	if err != nil {
-		return nil
-	}
-	pasts := map[string]past{}
-	var commit past
-	for fields := strings.Split(string(out), "\x00"); len(fields) > 1; fields = fields[1:] {
-		switch status := strings.TrimLeft(fields[0], "\n"); {
-		case strings.HasPrefix(status, "@"):
-			stamp, author, _ := strings.Cut(status[1:], " ")
-			seconds, _ := strconv.ParseInt(stamp, 10, 64)
-			commit = past{author, time.Unix(seconds, 0).UTC(), time.Unix(seconds, 0).UTC()}
-		case strings.HasPrefix(status, "R") && len(fields) > 2:
-			pasts[fields[2]] = pasts[fields[1]]
-			fields = fields[2:]
-		case status != "":
-			known := pasts[fields[1]]
-			if status == "A" || known.author == "" {
-				known = commit
-			}
-			known.updated = commit.updated
-			pasts[fields[1]] = known
-			fields = fields[1:]
-		}
-	}
-	return pasts
 }

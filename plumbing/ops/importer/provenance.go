@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/page/document"
 	"gitctx/plumbing/source/pagefiles"
 )
 
@@ -47,18 +48,20 @@ func findImported(files *pagefiles.Tree, snapshot *pagefiles.Snapshot) ([]*impor
 // provenanceOf is nil for a page that no import wrote.
 func provenanceOf(ref page.Ref, data []byte) *imported {
 	p, err := page.Parse(ref, data)
-	if err != nil || first(p, originKey) == "" {
+	if err != nil || p.Text(originKey) == "" {
 		return nil
 	}
-	fileDigest, pageDigest, _ := strings.Cut(first(p, digestKey), "-")
-	return &imported{p, pagefiles.BlobHash(data), norm.NFC.String(first(p, originKey)), fileDigest, pageDigest != contentDigest(p)}
+	fileDigest, pageDigest, _ := strings.Cut(p.Text(digestKey), "-")
+	// A released version counted the anchors too.
+	edited := pageDigest != contentDigest(p, nil) && pageDigest != contentDigest(p, p.Code)
+	return &imported{p, pagefiles.BlobHash(data), norm.NFC.String(p.Text(originKey)), fileDigest, edited}
 }
 
 // recognize pairs documents with their earlier pages: by path, else, for a
 // file or a folder that has moved, by content.
-func recognize(documents []*document, earlier []*imported, from place) {
+func recognize(documents []*incoming, earlier []*imported, from place) {
 	taken := map[*imported]bool{}
-	pair := func(ofPage func(*imported) string, ofDocument func(*document) string) {
+	pair := func(ofPage func(*imported) string, ofDocument func(*incoming) string) {
 		waiting := map[string][]*imported{}
 		for _, e := range earlier {
 			if !taken[e] {
@@ -72,34 +75,33 @@ func recognize(documents []*document, earlier []*imported, from place) {
 			}
 		}
 	}
-	pair(func(e *imported) string { return e.origin }, func(d *document) string { return from.origin(d.file) })
-	pair(func(e *imported) string { return e.fileDigest }, func(d *document) string { return d.digest })
+	pair(func(e *imported) string { return e.origin }, func(d *incoming) string { return from.origin(d.file) })
+	pair(func(e *imported) string { return e.fileDigest }, func(d *incoming) string { return d.Digest })
+}
+
+// keepAnchors carries the earlier page's anchors over, with their pins, beside any new ones of the file.
+func (d *incoming) keepAnchors() {
+	kept := d.earlier.page.Code
+	d.Page.Code = slices.Concat(kept, slices.DeleteFunc(d.Page.Code, func(a page.Anchor) bool {
+		return slices.ContainsFunc(kept, func(k page.Anchor) bool { return k.Ref == a.Ref })
+	}))
 }
 
 // stamp records the provenance, once the page is otherwise final.
-func (d *document) stamp(from place) {
-	d.page.Extra = append(withoutProvenance(d.page.Extra),
-		page.TextField(originKey, from.origin(d.file)), page.TextField(digestKey, d.digest+"-"+contentDigest(d.page)))
+func (d *incoming) stamp(from place) {
+	d.Page.Extra = append(withoutProvenance(d.Page.Extra),
+		page.TextField(originKey, from.origin(d.file)), page.TextField(digestKey, d.Digest+"-"+contentDigest(d.Page, nil)))
 }
 
 // contentDigest leaves out what writing, pushing and renaming set.
-func contentDigest(p *page.Page) string {
+func contentDigest(p *page.Page, code []page.Anchor) string {
 	p = p.Clone()
+	p.Code = code
 	p.Ref, p.Author, p.Agent, p.Created, p.Updated = page.Ref{}, "", "", time.Time{}, time.Time{}
 	p.Extra, p.Body = withoutProvenance(p.Extra), strings.TrimSpace(p.Body)
-	return digestOf(p)
+	return document.Digest(p)
 }
 
 func withoutProvenance(fields []page.Field) []page.Field {
 	return slices.DeleteFunc(fields, func(f page.Field) bool { return f.Key == originKey || f.Key == digestKey })
-}
-
-// first gives the value of the first of these unknown keys that p has.
-func first(p *page.Page, keys ...string) string {
-	for _, key := range keys {
-		if values := p.Values(key); len(values) > 0 {
-			return strings.Join(values, ", ")
-		}
-	}
-	return ""
 }

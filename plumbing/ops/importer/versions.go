@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"gitctx/plumbing/page"
+	"gitctx/plumbing/page/document"
 	"gitctx/plumbing/sys/cache"
 	"gitctx/plumbing/sys/git"
 )
@@ -53,23 +53,23 @@ func openCheckout(ctx context.Context, from place, pages *archive) *checkout {
 }
 
 // remember notes the files whose pages are now up to date.
-func (c *checkout) remember(documents []*document, files []File) {
+func (c *checkout) remember(documents []*incoming, files []File) {
 	current := map[string]bool{}
 	for _, f := range files {
 		current[f.File] = f.Outcome != Skipped
 	}
 	for _, d := range documents {
 		if current[d.file] {
-			c.own[c.path(d)] = ownImport{d.digest, c.head, c.modified(d)}
+			c.own[c.path(d)] = ownImport{d.Digest, c.head, c.modified(d)}
 		}
 	}
 	data, _ := json.Marshal(c.own)
 	cache.WriteFile(c.archive.project.CachePath(ownImportsCache), ownImportsLayout, data)
 }
 
-func (c *checkout) path(d *document) string { return filepath.Join(c.dir, filepath.FromSlash(d.file)) }
+func (c *checkout) path(d *incoming) string { return filepath.Join(c.dir, filepath.FromSlash(d.file)) }
 
-func (c *checkout) modified(d *document) time.Time {
+func (c *checkout) modified(d *incoming) time.Time {
 	info, err := os.Stat(c.path(d))
 	if err != nil {
 		return time.Time{}
@@ -78,13 +78,13 @@ func (c *checkout) modified(d *document) time.Time {
 }
 
 // isNewer reports whether d came after the version that its page was made from.
-func (c *checkout) isNewer(ctx context.Context, d *document) (bool, error) {
+func (c *checkout) isNewer(ctx context.Context, d *incoming) (bool, error) {
 	before, pushed, err := c.archive.importsOf(ctx, d.earlier.page.Ref)
 	if err != nil {
 		return false, err
 	}
 	// Text that the page has left behind is newer only if the file has returned to it.
-	if seen := arrivals(before, d.digest); seen > 0 && arrivals(append([]string{d.digest}, c.versions(ctx, c.head, d, "")...), d.digest) <= seen {
+	if seen := arrivals(before, d.Digest); seen > 0 && arrivals(append([]string{d.Digest}, c.versions(ctx, c.head, d, "")...), d.Digest) <= seen {
 		return false, nil
 	}
 	imported := d.earlier.fileDigest
@@ -94,7 +94,7 @@ func (c *checkout) isNewer(ctx context.Context, d *document) (bool, error) {
 	case slices.Contains(committed, imported):
 		return true, nil
 	case len(committed) > 0:
-		return isOwn && c.continues(ctx, own.Head) && !slices.Contains(c.versions(ctx, own.Head, d, d.digest), d.digest), nil
+		return isOwn && c.continues(ctx, own.Head) && !slices.Contains(c.versions(ctx, own.Head, d, d.Digest), d.Digest), nil
 	case isOwn:
 		return !c.modified(d).Before(own.Modified), nil
 	}
@@ -116,7 +116,7 @@ func (c *checkout) continues(ctx context.Context, commit string) bool {
 }
 
 // versions gives the digests that a file has had up to a commit, newest first, as far as until.
-func (c *checkout) versions(ctx context.Context, commit string, d *document, until string) []string {
+func (c *checkout) versions(ctx context.Context, commit string, d *incoming, until string) []string {
 	if c.blobs[commit] == nil && commit != "" {
 		c.blobs[commit] = c.listBlobs(ctx, commit)
 	}
@@ -126,8 +126,8 @@ func (c *checkout) versions(ctx context.Context, commit string, d *document, unt
 		if _, known := c.digests[blob]; !known {
 			data, _ := c.git.Run(ctx, "cat-file", "blob", blob)
 			if c.digests[blob] = "unreadable"; len(data) > 0 {
-				if p, err := page.ParseForeign(data); err == nil {
-					c.digests[blob] = digestOf(p)
+				if version, err := document.Read(d.file, data); err == nil {
+					c.digests[blob] = version.Digest
 				}
 			}
 		}

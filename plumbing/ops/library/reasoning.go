@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/page/document"
 	"gitctx/plumbing/source"
 	"gitctx/plumbing/text/markdown"
 )
@@ -34,7 +35,7 @@ func (l *Library) Explain(e Entry) Reasoning {
 		return Reasoning{}
 	}
 	sections := markdown.Sections(p.Body)
-	r := Reasoning{Conclusion: p.Abstract(), Rejected: rejectedIn(sections)}
+	r := Reasoning{Conclusion: p.Abstract(), Rejected: rejectedIn(sections, p.Summary)}
 	if decision := paragraphsUnder(sections, "decision", "conclusion"); p.Summary == "" && len(decision) > 0 {
 		r.Conclusion = decision[0]
 	}
@@ -43,7 +44,7 @@ func (l *Library) Explain(e Entry) Reasoning {
 	for _, slug := range slices.Backward(p.Sources[max(len(p.Sources)-maxSources, 0):]) {
 		ref, _ := from.Find(slug, page.Source)
 		if source, ok := load(from, ref); ok {
-			r.Rejected = append(r.Rejected, rejectedIn(markdown.Sections(source.Body))...)
+			r.Rejected = append(r.Rejected, rejectedIn(markdown.Sections(source.Body), p.Summary)...)
 		}
 	}
 	var distinct []string
@@ -70,9 +71,9 @@ func load(from *source.Source, ref page.Ref) (*page.Page, bool) {
 }
 
 // rejectedIn prefers a section about alternatives, then what the reasoning says of them.
-func rejectedIn(sections []markdown.Section) []string {
-	if listed := paragraphsUnder(sections, "rejected", "alternatives", "ruled out"); len(listed) > 0 {
-		return listed
+func rejectedIn(sections []markdown.Section, summary string) []string {
+	if options, listed := document.Rejected(sections, summary); listed {
+		return options
 	}
 	var said []string
 	for _, paragraph := range paragraphsUnder(sections, "reasoning", "rationale") {

@@ -15,7 +15,7 @@ func TestRejectedAlternativesAreFoundHoweverTheyAreWritten(t *testing.T) {
 		"## Agent Reasoning\n\n- Rejected: polling\n- Chose webhooks\n":                                   {"Rejected: polling"},
 		"## Design\n\nRequests are rejected when late.\n\n```\n## Rejected\n```\n":                        nil,
 	} {
-		if got := rejectedIn(markdown.Sections(body)); !slices.Equal(got, want) {
+		if got := rejectedIn(markdown.Sections(body), ""); !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, want %q", body, got, want)
 		}
 	}

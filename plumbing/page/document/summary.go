@@ -1,4 +1,4 @@
-package importer
+package document
 
 import (
 	"cmp"
@@ -16,10 +16,10 @@ const (
 	minSentence = 40 // bytes; a shorter one takes the next along
 )
 
-// summary is "Title (status): gist". Pages have no title, so it is kept here.
-func (d *document) summary(status string) string {
-	title := d.title()
-	gist := cmp.Or(markdown.Plain(first(d.page, "summary", "description", "abstract", "tldr", "verdict")), d.outline.gist(title), d.outline.contents())
+// Summary is "Title (status): gist". Pages have no title, so it is kept here.
+func (d *Document) Summary() string {
+	title, status := d.Title(), d.Status()
+	gist := cmp.Or(markdown.Plain(d.Page.Text("summary", "description", "abstract", "tldr", "verdict")), d.Decision())
 	summary := markdown.Shorten(title, maxSummary/2)
 	if status != "" {
 		summary += " (" + status + ")"
@@ -30,6 +30,14 @@ func (d *document) summary(status string) string {
 		return summary
 	}
 	return markdown.Shorten(summary+" — "+gist, maxSummary)
+}
+
+// Decision is the option that was chosen, else the sentence that best says what the document concludes.
+func (d *Document) Decision() string {
+	if chosen := d.outline.chosenOption(); chosen != "" {
+		return chosen
+	}
+	return cmp.Or(d.outline.gist(d.Title()), d.outline.contents())
 }
 
 // The phrases that make a sentence a better or a worse summary.
@@ -60,7 +68,7 @@ func (o outline) gist(title string) string {
 		score float64
 	}{
 		{o.section("summary", "tl;dr", "tldr", "abstract", "answer"), 4},
-		{o.section("decision outcome", "decision", "proposal", "proposed solution", "solution"), 3},
+		{cmp.Or(o.section("decision outcome", "decision"), o.decisionText(), o.section("proposal", "proposed solution", "solution")), 3},
 		{o.lead(), 3},
 		{o.section("context", "context and problem statement", "background", "motivation", "introduction", "overview"), 0.5},
 		{o.firstProse(), 0},

@@ -1,4 +1,4 @@
-package importer
+package document
 
 import (
 	"fmt"
@@ -69,20 +69,16 @@ func withoutProperties(body string) string {
 	return property().ReplaceAllString(body, "")
 }
 
-// noteName is what a vault calls a file. Logseq writes "a/b?" as "a___b%3F.md".
-func noteName(file string) string {
-	name := strings.ReplaceAll(stem(path.Base(file)), "___", "/")
+// NoteName is what a vault calls a file. Logseq writes "a/b?" as "a___b%3F.md".
+func NoteName(file string) string {
+	name := strings.ReplaceAll(Stem(path.Base(file)), "___", "/")
 	if decoded, err := url.PathUnescape(name); err == nil {
 		return strings.ToValidUTF8(decoded, "")
 	}
 	return name
 }
 
-// otherNames are those by which a link may mean a note, beside its path.
-func (d *document) otherNames() []string {
-	return slices.Concat(d.page.Values("aliases"), d.page.Values("alias"), d.page.Values("title"), []string{noteName(d.file)})
-}
-
-func isLogseqBackup(folder string) bool {
-	return path.Base(path.Dir(folder)) == "logseq" && slices.Contains([]string{"bak", "version-files"}, path.Base(folder))
+// OtherNames are those by which a link may mean a note, beside its path.
+func (d *Document) OtherNames() []string {
+	return slices.Concat(d.Page.Values("aliases"), d.Page.Values("alias"), d.Page.Values("title"), []string{NoteName(d.name)})
 }

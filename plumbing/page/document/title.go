@@ -1,7 +1,8 @@
-package importer
+package document
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,14 +10,14 @@ import (
 	"gitctx/plumbing/text/markdown"
 )
 
-// title is the document's own, else the heading that opens it, else its file's name.
-func (d *document) title() string {
-	name, heading := noteName(d.file), d.outline.title()
-	saysNothing := isFolderPage(d.file) || !strings.ContainsFunc(name, unicode.IsLetter) || bareNumber().MatchString(name)
+// Title is the document's own, else the heading that opens it, else its file's name.
+func (d *Document) Title() string {
+	name, heading := NoteName(d.name), d.outline.title()
+	saysNothing := IsFolderPage(d.name) || !strings.ContainsFunc(name, unicode.IsLetter) || bareNumber().MatchString(name)
 	if !saysNothing && d.outline.opensWithSection(name) {
 		heading = ""
 	}
-	return cmp.Or(first(d.page, "title"), heading, name)
+	return cmp.Or(d.Page.Text("title"), heading, markdown.Plain(d.fields.get("title")), name)
 }
 
 var (
@@ -72,4 +73,10 @@ func (o outline) contents() string {
 		}
 	}
 	return cmp.Or(strings.Join(items, "; "), table)
+}
+
+// IsFolderPage is true of a file whose name says nothing without its folder's.
+func IsFolderPage(file string) bool {
+	name := strings.ToLower(Stem(path.Base(file)))
+	return name == "readme" || name == "index" || name == "_index"
 }

@@ -1,4 +1,4 @@
-package importer
+package document
 
 import (
 	"slices"
@@ -60,15 +60,3 @@ func plainHeading(s markdown.Section) string {
 }
 
 func notLetter(r rune) bool { return !unicode.IsLetter(r) }
-
-// labelled gives the value of a line such as "* Status: accepted" in the lead,
-// which is how the common ADR templates write their metadata.
-func (o outline) labelled(labels ...string) string {
-	for line := range strings.Lines(o.lead()) {
-		label, value, found := strings.Cut(line, ":")
-		if found && slices.Contains(labels, strings.ToLower(strings.TrimFunc(label, notLetter))) {
-			return strings.Trim(value, " \t\n*_")
-		}
-	}
-	return ""
-}
