@@ -73,7 +73,7 @@ func itemText(item recall.Item, room int) string {
 			why += "; this branch changes its code"
 		}
 		why = "  Matched: " + why + "\n"
-	} else if item.Closest == nil {
+	} else if item.Closest == nil && item.Names == "" {
 		why = "  Matched: a page that it supersedes\n"
 	}
 	return answerText(item.Answer, room-len(why)) + why

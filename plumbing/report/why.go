@@ -64,6 +64,7 @@ func answerText(a library.Answer, room int) string {
 	if a.Closest != nil {
 		add("Code", Anchor(*a.Closest), room/4)
 	}
+	add("Names", a.Names, room/4)
 	add("Conclusion", a.Conclusion, (room-len(text))/min(len(a.Rejected)+1, 2))
 	for i, reason := range a.Rejected {
 		left := room - len(text)

@@ -16,14 +16,22 @@ type Answer struct {
 	Page
 	// Closest is the anchor that ties it to that code; nil if it only mentions the path.
 	Closest *anchor.Verdict `json:"closest,omitempty"`
+	// Names is the path or symbol in its prose that does so instead, and Tie is how.
+	Names string     `json:"names,omitempty"`
+	Tie   anchor.Tie `json:"-"`
 	Reasoning
 }
 
 // About gives the pages with an anchor that is now at one of the places: the closest
-// first, and superseded pages last. Their Reasoning is left to [Library.Explain].
+// first, and superseded pages last. Those whose prose names the code follow.
+// Their Reasoning is left to [Library.Explain].
 func (l *Library) About(ctx context.Context, places ...anchor.Target) ([]Answer, error) {
 	paths := lists.Map(places, func(place anchor.Target) string { return place.Path })
-	return l.about(ctx, places, anchor.Sieve(ctx, l.Host, paths))
+	anchored, err := l.about(ctx, places, anchor.Sieve(ctx, l.Host, paths))
+	if err != nil {
+		return nil, err
+	}
+	return l.withInferred(ctx, anchored, paths, anchor.RecentCommits)
 }
 
 func (l *Library) about(ctx context.Context, places []anchor.Target, mayBeThere func(page.Anchor) bool) ([]Answer, error) {

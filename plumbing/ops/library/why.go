@@ -32,7 +32,7 @@ type Answers struct {
 
 // Why gives up to limit pages (0 for all) about a file, folder, line or symbol, named from
 // the top of the repository: those anchored to it, closest first, then those
-// that mention its path.
+// whose prose names it, then those that have its path anywhere else.
 func (l *Library) Why(ctx context.Context, ref string, limit int) (Answers, error) {
 	place, err := anchor.ParseTarget(ref)
 	if err != nil {
@@ -41,7 +41,12 @@ func (l *Library) Why(ctx context.Context, ref string, limit int) (Answers, erro
 	}
 	var anchored, mentions []Answer
 	var group errgroup.Group
-	group.Go(func() (err error) { anchored, err = l.anchoredTo(ctx, place); return err })
+	group.Go(func() (err error) {
+		if anchored, err = l.anchoredTo(ctx, place); err == nil && place.Path != "." {
+			anchored, err = l.withInferred(ctx, anchored, []string{place.Path}, anchor.ManyCommits)
+		}
+		return err
+	})
 	group.Go(func() (err error) { mentions, err = l.mentioning(ctx, place.Path); return err })
 	if err := group.Wait(); err != nil {
 		return Answers{}, err

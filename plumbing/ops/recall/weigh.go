@@ -21,6 +21,8 @@ const (
 	onTheFile      = 0.8
 	// A folder's page is worth telling to an agent that works there, but not for a mere mention of a file in it.
 	onTheFolder, onANamedFolder = 0.6, 0.3
+	// What prose names comes after any anchor. A folder needs shared words too.
+	namesTheFile, namesASymbol, namesTheFolder = 0.58, 0.54, 0.15
 
 	// branchOdds multiplies the odds of a page about code that this branch has changed.
 	branchOdds = 2.5
@@ -85,6 +87,12 @@ func byPlaces(ctx context.Context, l *library.Library, cue Cue) ([]Item, error) 
 			return inFile(place) && a.Closest.Start > 0 && a.Closest.Start <= place.Lines.End && place.Lines.Start <= a.Closest.End
 		}
 		switch items[i].Answer = a; {
+		case a.Tie == anchor.ByPath:
+			items[i].Confidence = namesTheFile
+		case a.Tie == anchor.BySymbol:
+			items[i].Confidence = namesASymbol
+		case a.Tie == anchor.ByFolder:
+			items[i].Confidence = namesTheFolder
 		case slices.ContainsFunc(cue.Places, atLines):
 			items[i].Confidence = onTheLines
 		case slices.ContainsFunc(cue.Places, inFile):

@@ -1,7 +1,9 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"gitctx/plumbing/page"
 	"gitctx/plumbing/sys/cache"
@@ -9,7 +11,7 @@ import (
 
 // Loading all shelves would take most of the time of `stale`, and of the hook that
 // runs after every file that an agent opens. So they keep an extract: the records
-// with anchors or `supersedes`, and those that the latter may mean.
+// with anchors, names of code or `supersedes`, and those that the latter may mean.
 const extractFile = "catalog-anchored"
 
 // Anchored gives the pages that have an anchor which passes the test.
@@ -28,6 +30,47 @@ func (c *Catalog) Anchored(ctx context.Context, test func(page.Anchor) bool) ([]
 	}), nil
 }
 
+// Namer is a page whose prose names some code.
+type Namer struct {
+	Entry
+	Named    string
+	Strength int
+}
+
+// Naming gives up to limit pages with a name of some strength: the strongest first,
+// and among equals the page that names least, since it is most about that code.
+func (c *Catalog) Naming(ctx context.Context, strength func(name string) int, limit int) ([]Namer, error) {
+	v, err := c.anchoredView(ctx)
+	if err != nil {
+		return nil, err
+	}
+	type candidate struct {
+		encoded, named  string
+		strength, names int
+	}
+	var found []candidate
+	for r := range v.pages() {
+		best := candidate{encoded: r.encoded}
+		for name := range r.named.items() {
+			if s := strength(name); s > best.strength {
+				best.named, best.strength = name, s
+			}
+			best.names++
+		}
+		if best.strength > 0 {
+			found = append(found, best)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Or(b.strength-a.strength, a.names-b.names) })
+	var namers []Namer
+	for _, f := range found[:min(len(found), limit)] {
+		var r record
+		r.decode(f.encoded)
+		namers = append(namers, Namer{r.entry(v.successors()), f.named, f.strength})
+	}
+	return namers, nil
+}
+
 func (c *Catalog) anchoredView(ctx context.Context) (view, error) {
 	digest, err := c.digest(ctx)
 	if err != nil {
@@ -43,7 +86,7 @@ func (c *Catalog) anchoredView(ctx context.Context) (view, error) {
 	var data []byte
 	named := v.namedBySuccessors()
 	for r := range v.pages() {
-		if r.code != "" || r.supersedes != "" || named != nil && named[page.Name(r.ref()).SlugKey()] != nil {
+		if r.code != "" || r.named != "" || r.supersedes != "" || named != nil && named[page.Name(r.ref()).SlugKey()] != nil {
 			r.blob, r.links, r.name, r.topic, r.sketch = "", "", "", "", ""
 			data = r.encode(data)
 		}

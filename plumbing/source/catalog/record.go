@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"gitctx/plumbing/page"
+	"gitctx/plumbing/page/document"
 	"gitctx/plumbing/text/invisible"
 	"gitctx/plumbing/text/markdown"
 	"gitctx/plumbing/text/search"
@@ -64,6 +65,7 @@ type record struct {
 	updated                string // RFC 3339
 	tags, supersedes       list
 	links                  list // see linksOf
+	named                  list // what may be paths and symbols in its prose
 	code                   list // ref, commit and fingerprint of each anchor
 
 	name, topic hashes // the words of the slug, and of slug and summary
@@ -72,10 +74,10 @@ type record struct {
 	encoded string // starts with this record, if it was decoded
 }
 
-func (r *record) fields() [16]*string {
+func (r *record) fields() [17]*string {
 	return [...]*string{
 		&r.kind, &r.slug, &r.blob, &r.saved, &r.problem, &r.summary, &r.author, &r.agent, &r.updated,
-		(*string)(&r.tags), (*string)(&r.supersedes), (*string)(&r.links), (*string)(&r.code),
+		(*string)(&r.tags), (*string)(&r.supersedes), (*string)(&r.links), (*string)(&r.named), (*string)(&r.code),
 		(*string)(&r.name), (*string)(&r.topic), (*string)(&r.sketch),
 	}
 }
@@ -106,7 +108,7 @@ func newRecord(ref page.Ref, file loaded, saved int64, vocabulary *search.Vocabu
 	if p := file.page; p != nil {
 		vocabulary.Trim()
 		r = describe(p)
-		r.links = linksOf(p)
+		r.links, r.named = linksOf(p), listOf(document.Names(p.Summary+"\n\n"+p.Body))
 		r.name, r.topic = termHashes(r.slug, vocabulary), termHashes(r.slug+" "+r.summary, vocabulary)
 		r.sketch = sketch(p.Body)
 	} else {

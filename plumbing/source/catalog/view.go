@@ -18,7 +18,7 @@ import (
 )
 
 // format changes whenever the same file would give another record or listing.
-const format = "4"
+const format = "5"
 
 // shelf is the encoded records of one run. A row for each page would cost ten
 // times as much to load, and every write needs all pages for the listings.
