@@ -148,3 +148,19 @@ func TestFailingDiskLosesNothing(t *testing.T) {
 		})
 	}
 }
+
+// Codex's sandbox lets a command write the work tree, but not .git.
+func TestPagesCanBeReadWithAReadOnlyGitDirectory(t *testing.T) {
+	_, dev, _ := anchoredMember(t)
+	if dev.Run("sh", "-c", "unshare -rm mount --bind .git .git").Code != 0 {
+		t.Skip("needs Linux user namespaces")
+	}
+	dev.Ctx("push", "--yes")
+	for command, want := range map[string]string{
+		"search trials": "Conclusion of trials", "ls": "Conclusion of trials", "why billing/trial.go": "Conclusion of trials", "history trials": "dev",
+	} {
+		r := dev.Run("unshare", "-rm", "sh", "-c", "mount --bind .git .git && mount -o remount,bind,ro .git && git ctx "+command)
+		testkit.Equal(t, r.Stderr, "")
+		testkit.Contains(t, r.Stdout, want)
+	}
+}

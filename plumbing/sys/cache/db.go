@@ -9,9 +9,12 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"io/fs"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -50,7 +53,20 @@ func (d *DB) Use(ctx context.Context, work func(*Conn) error) error {
 			err = d.attempt(ctx, work)
 		}
 	}
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
+		err = d.useSpare(ctx, work)
+	}
 	return d.explain(err)
+}
+
+// useSpare serves a reader that may not write beside the file, as in an agent's sandbox.
+func (d *DB) useSpare(ctx context.Context, work func(*Conn) error) error {
+	dir, err := os.MkdirTemp("", "git-ctx-cache-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	return NewDB(filepath.Join(dir, filepath.Base(d.path)), d.schema).attempt(ctx, work)
 }
 
 func (d *DB) attempt(ctx context.Context, work func(*Conn) error) error {
