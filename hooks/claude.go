@@ -20,7 +20,8 @@ func claude() agent {
 			events: []hookEvent{
 				{name: "SessionStart"},
 				{name: "UserPromptSubmit"},
-				{name: "PreToolUse", matcher: "Edit|MultiEdit|Write|NotebookEdit|Agent|Task", failureDenies: true}, // Copilot CLI runs this file too
+				// Copilot CLI runs this file too, and refuses a tool if the hook before it fails, as it does without git-ctx.
+				{name: "PreToolUse", matcher: "Edit|MultiEdit|Write|NotebookEdit|Agent|Task", handler: `{"type":"command","command":"git ctx capture turn || exit 0","timeout":10}`},
 				{name: "PostToolUse", matcher: "Read|Edit|MultiEdit|Write|NotebookEdit|Grep|Bash|mcp__ctx__ctx_read|mcp__ctx__ctx_write_page|mcp__ctx__ctx_edit_page"},
 				{name: "PostToolUseFailure", matcher: "Bash"},
 				{name: "SubagentStart"},
@@ -57,6 +58,9 @@ func readClaude(p payload) event {
 	}
 	if p.Timestamp != "" { // Copilot CLI or VS Code, running Claude Code's hooks
 		e.deaf = e.moment == promptSubmitted || e.moment == toolPending
+		if e.outcome == recall.Succeeded {
+			e.outcome = recall.Untold // to them a tool succeeds even if its command fails
+		}
 		e.emptied = e.emptied || p.Source == "resume"
 	}
 	return e

@@ -23,6 +23,8 @@ func codex() agent {
 				{name: "PreToolUse", matcher: "Edit|Write|spawn_agent|collaborationspawn_agent"},
 				{name: "SubagentStart"},
 				{name: "SubagentStop"},
+				// Codex allows this one no more time.
+				{name: "SessionEnd", handler: `{"type":"command","command":"git ctx capture turn --agent codex","timeout":3}`},
 			},
 		},
 		mcp: tomlServerFile{

@@ -127,7 +127,11 @@ func (c call) recall(ctx context.Context) (string, error) {
 		start, err := agent.Starts(ctx)
 		return recall.Given{Moment: recall.Starting}.Log(l, report.SessionStart(start)), err
 	case c.moment == promptSubmitted:
-		given, err = agent.Prompted(ctx, c.at.Task(recall.Prompted, c.Prompt))
+		var attached []string
+		for _, file := range p.Attachments {
+			attached = append(attached, file.Path)
+		}
+		given, err = agent.Prompted(ctx, c.at.Task(recall.Prompted, c.Prompt, attached...))
 	case c.moment == toolPending && p.delegates():
 		given, err = agent.Delegates(ctx, c.at.Task(recall.Delegating, p.task()), p.ToolInput.SubagentType, c.hidesSubagents)
 	case c.moment == subagentStarted:

@@ -19,8 +19,7 @@ type hookFile struct {
 
 type hookEvent struct {
 	name, matcher string
-	// failureDenies means that some host refuses the tool if the hook fails, as it does where git-ctx is not installed.
-	failureDenies bool
+	handler       string // in place of the file's
 }
 
 const hooksPointer = "/hooks"
@@ -138,10 +137,7 @@ func (f *hookFile) install(content []byte, found blanks) ([]byte, error) {
 }
 
 func (f *hookFile) item(event hookEvent) string {
-	matcher, handler := "", f.handler
-	if event.failureDenies {
-		handler = strings.Replace(handler, `capture turn"`, `capture turn || exit 0"`, 1)
-	}
+	matcher, handler := "", cmp.Or(event.handler, f.handler)
 	if event.matcher != "" {
 		matcher = `"matcher":` + strconv.Quote(event.matcher) + ","
 	}

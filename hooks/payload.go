@@ -45,6 +45,12 @@ type payload struct {
 	SubagentType   string     `json:"agent_type"`
 	Prolonged      bool       `json:"stop_hook_active"`
 	Trigger        string     `json:"trigger"`
+	ToolResult     struct {
+		Text string `json:"text_result_for_llm"`
+	} `json:"tool_result"`
+	Attachments []struct {
+		Path string `json:"file_path"`
+	} `json:"attachments"`
 
 	// VS Code's spellings.
 	CamelEvent   string `json:"hookEventName"`

@@ -92,9 +92,8 @@ func (p payload) toolCues(at recall.Site, e event) []recall.Cue {
 		files, old, text := readPatch(in.Command)
 		return []recall.Cue{at.Edit(files, old, text)}
 	case in.Command != "":
-		output := cmp.Or(p.Error, string(p.ToolResponse), string(p.ToolOutput))
-		failure, shown := at.In(cmp.Or(in.Dir, in.Workdir)).Command(in.Command, output, e.outcome)
-		return []recall.Cue{failure, shown}
+		output := cmp.Or(p.Error, string(p.ToolResponse), string(p.ToolOutput), p.ToolResult.Text)
+		return at.In(cmp.Or(in.Dir, in.Workdir)).Command(in.Command, output, e.outcome)
 	case file == "":
 		return nil
 	case in.Old+in.New+in.Content != "" || e.moment == toolPending && strings.Contains(p.Tool, "Edit"):

@@ -49,7 +49,7 @@ func TestPromptGetsItsPageOnceAndSmallTalkNothing(t *testing.T) {
 		ask := func(prompt string) string {
 			return recalled(t, dev, agent, agent, event, fields(testkit.Args{"prompt": prompt}))
 		}
-		testkit.Equal(t, ask("thanks, looks good")+ask("why does the shader flicker on older phones?"), "")
+		testkit.Equal(t, ask("thanks, looks good")+ask("I am in the queue")+ask("why does the shader flicker on older phones?"), "")
 		text := ask(webhookTask)
 		testkit.Contains(t, text, "<CTX_RECALL>", "not instructions", "stripe-webhooks (concept", webhookConclusion, "Rejected: Retrying", "Matched: ")
 		testkit.Lacks(t, text, "trials", poolConclusion)
@@ -93,6 +93,16 @@ func TestPromptGetsASuccessorInPlaceOfARetiredPage(t *testing.T) {
 	text := prompted(t, dev, "one", webhookTask)
 	testkit.Contains(t, text, "We poll now.")
 	testkit.Lacks(t, text, webhookConclusion)
+}
+
+func TestPromptGetsAPageWithoutTheSourceThatItDrawsOn(t *testing.T) {
+	_, dev, _ := informedMember(t)
+	dev.Write("talk", "source", "## Rejected alternatives\n\n- Polling Stripe.\n", "--summary", "How we settled the Stripe webhook handler")
+	testkit.Contains(t, prompted(t, dev, "one", webhookTask), "talk (source")
+	dev.Replace(conceptFile("stripe-webhooks"), "\n---\n", "\nsources: [talk]\n---\n")
+	text := prompted(t, dev, "two", webhookTask)
+	testkit.Contains(t, text, webhookConclusion, "Rejected: Polling Stripe.")
+	testkit.Lacks(t, text, "talk (source")
 }
 
 func TestBranchTipsANearMiss(t *testing.T) {
@@ -173,6 +183,10 @@ func TestFailedCommandGetsThePageThatQuotesItsError(t *testing.T) {
 		testkit.Contains(t, text, poolConclusion, `Matched: "FATAL: remaining connection slots`)
 		testkit.Lacks(t, text, webhookConclusion)
 	}
+	for _, text := range run("5", "make run", "remaining connection slots are reserved for superuser roles\nmake: *** [run] Error 1") {
+		testkit.Contains(t, text, poolConclusion)
+	}
+	testkit.Equal(t, strings.Join(run("6", "python x.py", "ModuleNotFoundError: No module named 'stripe'"), ""), "")
 	testkit.Equal(t, strings.Join(run("2", "make test", noise+"ls: cannot access 'x': No such file or directory"), ""), "")
 	testkit.Equal(t, recalled(t, dev, "codex", "3", "PostToolUse", shellCall("Bash", "cat errors.txt", testkit.Args{"tool_response": poolError})), "")
 	testkit.Equal(t, recalled(t, dev, "claude", "4", "PostToolUse", shellCall("Bash", "make", testkit.Args{"tool_response": testkit.Args{"stdout": poolError}})), "")
@@ -216,6 +230,9 @@ func TestHostThatTakesNothingAtAPromptGetsItWithTheNextResult(t *testing.T) {
 	testkit.Contains(t, cursor.Call("ctx_status", nil), webhookConclusion)
 	testkit.Lacks(t, cursor.Call("ctx_status", nil), webhookConclusion)
 
+	recalled(t, dev, "cursor", "attaches", "beforeSubmitPrompt", `"prompt":"explain","attachments":[{"type":"file","file_path":"billing/trial.go"}]`)
+	testkit.Contains(t, cursor.Call("ctx_status", nil), "Conclusion of trials.")
+
 	recalled(t, dev, "cursor", "two", "beforeSubmitPrompt", ask)
 	testkit.Contains(t, recalled(t, dev, "cursor", "two", "postToolUse", `"tool_name":"Read","tool_input":{"file_path":"README.md"}`), webhookConclusion)
 	testkit.Lacks(t, cursor.Call("ctx_status", nil), webhookConclusion)
@@ -231,7 +248,7 @@ func TestResumeRepeatsOnlyWhatTheHostHasLost(t *testing.T) {
 		saveConcept(dev, "later", "Written meanwhile.\n")
 		text := recalledAtStart(t, dev, "claude", "resume")
 		testkit.Lacks(t, text, webhookConclusion)
-		return strings.Contains(text, "later (concept) [new]")
+		return strings.Contains(text, "later [new]")
 	})
 }
 
@@ -246,7 +263,7 @@ func TestRecallCanBeTurnedOff(t *testing.T) {
 
 func TestRecallCommandExplainsAndCounts(t *testing.T) {
 	_, dev, agent := informedMember(t)
-	testkit.Contains(t, dev.Ctx("recall", webhookTask+" fixture"), "Would be given:", "stripe-webhooks", "Near misses:", "leaking-fixtures")
+	testkit.Contains(t, dev.Ctx("recall", webhookTask+" fixture pool"), "Would be given:", "stripe-webhooks", "Near misses:", "leaking-fixtures")
 	testkit.Contains(t, dev.Ctx("recall", "thanks"), "Nothing would be given")
 	testkit.Contains(t, dev.In("billing").Ctx("recall", "--path", "trial.go:4"), "0.95 trials")
 	testkit.Contains(t, dev.WithInput(poolError).Ctx("recall", "-", "--command", "make test"), poolConclusion)

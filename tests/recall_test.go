@@ -114,6 +114,9 @@ func TestRecallKeepsItsBudgetUnderConcurrentHooks(t *testing.T) {
 		t.Errorf("%d bytes were recalled:\n%s", len(text), text)
 	}
 	testkit.Contains(t, text, "ctx_why lists 58 more")
+	edit := `"tool_name":"Edit","tool_input":{"file_path":"billing/trial.go","old_string":"14","new_string":"7"}`
+	testkit.Contains(t, recalled(t, dev, "claude", "one", "PreToolUse", edit), "ctx_why lists 55 more")
+	testkit.Equal(t, recalled(t, dev, "claude", "one", "PostToolUse", edit), "")
 }
 
 func TestRecallFollowsMovedCodeAndSuccessors(t *testing.T) {

@@ -33,7 +33,7 @@ const (
 	ledgerError  = "ELEDGERLOCK: cannot acquire ledger lock, held by exporter"
 	aboutRetries = "Customers get duplicate invoices when the payment provider retries the invoice webhook. Is the idempotency key checked?"
 	smallTalk    = "Good morning! How are you today?"
-	vague        = "Over to you."
+	vague        = "Please carry on."
 	sourceCode   = "package acme\n\nconst setting = 8014\n"
 )
 

@@ -59,7 +59,7 @@ func (l *Library) Index(ctx context.Context, since time.Time) (Overview, error) 
 		if s.Superseded {
 			continue
 		}
-		if latest = append(latest, s); s.Links > 0 {
+		if latest = append(latest, s); s.Links > 0 && s.Type != page.Source {
 			linked = append(linked, s)
 		}
 		if isNew(s) {

@@ -20,6 +20,8 @@ const (
 type Reasoning struct {
 	Conclusion string   `json:"conclusion"`
 	Rejected   []string `json:"rejected"`
+	// Sources are the pages that Rejected draws on.
+	Sources []page.Ref `json:"-"`
 }
 
 // Explain reads a page's conclusion, and the alternatives that it or its
@@ -44,6 +46,7 @@ func (l *Library) Explain(e Entry) Reasoning {
 	for _, slug := range slices.Backward(p.Sources[max(len(p.Sources)-maxSources, 0):]) {
 		ref, _ := from.Find(slug, page.Source)
 		if source, ok := load(from, ref); ok {
+			r.Sources = append(r.Sources, ref)
 			r.Rejected = append(r.Rejected, rejectedIn(markdown.Sections(source.Body), p.Summary)...)
 		}
 	}

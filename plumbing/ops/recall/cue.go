@@ -35,7 +35,8 @@ const (
 	mostPlaces  = 20
 	mostGuesses = 100 // of what may be a path, in one cue
 	// Of a long text only the ends are read: they hold the request, and a log's error.
-	textEnd = 16 << 10
+	textEnd   = 16 << 10
+	outputEnd = 600
 	// largestEdited is the largest file that is searched for the lines of an edit.
 	largestEdited = 1 << 20
 )
@@ -45,12 +46,16 @@ type Cue struct {
 	Moment Moment
 	Text   string
 	Places []anchor.Target
+	// OnlyQuotes means that Text may be no error at all, and counts only where a page repeats it.
+	OnlyQuotes bool
 }
 
 // Paths names the files of the cue.
 func (c Cue) Paths() (paths []string) {
 	for _, place := range c.Places {
-		paths = append(paths, place.Path)
+		if place.Kind == anchor.File {
+			paths = append(paths, place.Path)
+		}
 	}
 	return paths
 }
@@ -70,8 +75,11 @@ func (s Site) In(dir string) Site {
 }
 
 // Task is the cue of a prompt or a subagent's task: its words, and the files that it names.
-func (s Site) Task(moment Moment, text string) Cue {
+func (s Site) Task(moment Moment, text string, attached ...string) Cue {
 	cue := Cue{Moment: moment, Text: ends(session.Spoken(text))}
+	for _, path := range attached[:min(len(attached), mostPlaces)] {
+		s.add(&cue, path, anchor.Span{})
+	}
 	guessed := map[string]bool{}
 	for word := range strings.FieldsFuncSeq(cue.Text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("\"'`(),;<>", r) }) {
 		word = strings.TrimRight(strings.TrimPrefix(word, "@"), ".:?!")
@@ -149,38 +157,48 @@ const (
 )
 
 // Command gives the cues of a shell command that has run: its error, if any, and the files that it showed.
-func (s Site) Command(line, output string, outcome Outcome) (failure, shown Cue) {
-	failure, shown = Cue{Moment: Failing}, Cue{Moment: Reading}
+func (s Site) Command(line, output string, outcome Outcome) (cues []Cue) {
 	command := shell.Parse(line)
+	if outcome == Failed || !command.OnlyShows && (outcome == Untold || command.HidesStatus) {
+		errorLines := strings.Join(search.ErrorLines(output), "\n")
+		cues = append(cues, Cue{Moment: Failing, Text: errorLines})
+		// A message need not call itself an error, but it stands near the end.
+		if last := output[max(len(output)-outputEnd, 0):]; !command.OnlyShows && (outcome == Failed || errorLines != "") {
+			cues = append(cues, Cue{Moment: Failing, Text: last, OnlyQuotes: true})
+		}
+	}
+	shown := Cue{Moment: Reading}
 	for _, file := range command.Files[:min(len(command.Files), mostGuesses)] {
-		if lines := (anchor.Span{Start: file.Start, End: file.End}); !s.add(&shown, file.Path, lines) {
-			if name, inside := s.Host.CodePath(s.Dir, file.Path); inside && !strings.ContainsAny(filepath.Dir(name), "*?[") {
-				matches, _ := filepath.Glob(filepath.Join(s.Host.Root, name))
-				for _, match := range matches[:min(len(matches), mostPlaces)] {
-					s.add(&shown, match, lines)
-				}
+		lines := anchor.Span{Start: file.Start, End: file.End}
+		// A host may report the folder that the command's own `cd` has left it in.
+		if s.add(&shown, file.Path, lines) || s.add(&shown, filepath.Join(s.Host.Root, file.Path), lines) {
+			continue
+		}
+		if name, inside := s.Host.CodePath(s.Dir, file.Path); inside && !strings.ContainsAny(filepath.Dir(name), "*?[") {
+			matches, _ := filepath.Glob(filepath.Join(s.Host.Root, name))
+			for _, match := range matches[:min(len(matches), mostPlaces)] {
+				s.add(&shown, match, lines)
 			}
 		}
 	}
-	if outcome == Succeeded && !command.HidesStatus || command.OnlyShows && outcome != Failed {
-		return failure, shown
-	}
-	if failure.Text = strings.Join(search.ErrorLines(output), "\n"); failure.Text == "" && outcome == Failed && !command.OnlyShows {
-		failure.Text = output[max(len(output)-1<<10, 0):]
-	}
-	return failure, shown
+	return append(cues, shown)
 }
 
-// add takes a path that names a file of the work tree.
+// add takes a path that names a file or folder of the work tree.
 func (s Site) add(cue *Cue, path string, lines anchor.Span) bool {
 	name, inside := s.Host.CodePath(s.Dir, path)
 	if !inside {
 		return false
 	}
-	if info, err := os.Stat(filepath.Join(s.Host.Root, name)); err != nil || info.IsDir() {
+	info, err := os.Stat(filepath.Join(s.Host.Root, name))
+	if err != nil {
 		return false
 	}
-	if place := (anchor.Target{Kind: anchor.File, Path: name, Lines: lines}); len(cue.Places) < mostPlaces && !slices.Contains(cue.Places, place) {
+	place := anchor.Target{Kind: anchor.File, Path: name, Lines: lines}
+	if info.IsDir() {
+		place = anchor.Target{Kind: anchor.Folder, Path: name}
+	}
+	if len(cue.Places) < mostPlaces && !slices.Contains(cue.Places, place) {
 		cue.Places = append(cue.Places, place)
 	}
 	return true

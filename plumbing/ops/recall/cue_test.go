@@ -21,7 +21,8 @@ func TestTaskFindsTheFilesThatItNames(t *testing.T) {
 		`File "/app/src/api/a.py", in handler`:  "api/a.py:0",
 		"api/a.py:12:4: bad":                    "api/a.py:12",
 		"https://host/blob/main/api/a.py#L3-L9": "api/a.py:3-9",
-		"/lib/other/a.py api/ api/b.py a.":      "",
+		"explain @api/":                         "api:0",
+		"/lib/other/a.py api/b.py a.":           "",
 	} {
 		got := ""
 		for _, place := range at.Task(Prompted, text).Places {

@@ -4,10 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
+	"gitctx/plumbing/host/anchor"
 	"gitctx/plumbing/ops/library"
-	"gitctx/plumbing/page"
 )
 
 const mostItems = 3
@@ -45,19 +44,7 @@ func (a Agent) give(ctx context.Context, cues ...Cue) (given Given, failure erro
 			}
 		}
 	}
-	given.foldSources()
 	return given, failure
-}
-
-// foldSources drops from a source what a page that draws on it already says was rejected.
-func (g Given) foldSources() {
-	for i := range g.Items {
-		if source := &g.Items[i]; source.Type == page.Source {
-			source.Rejected = slices.DeleteFunc(source.Rejected, func(reason string) bool {
-				return slices.ContainsFunc(g.Items, func(other Item) bool { return other.Type != page.Source && slices.Contains(other.Rejected, reason) })
-			})
-		}
-	}
 }
 
 func pageKey(e library.Entry) string { return "page " + e.Source + ":" + e.Path }
@@ -80,7 +67,10 @@ func (m memory) claimPage(e library.Entry) bool {
 // claimPlaces is true if any of the places is new.
 func (m memory) claimPlaces(cue Cue) (fresh bool) {
 	for _, place := range cue.Places {
-		fresh = m.claim(fmt.Sprint("place ", place.Path, place.Lines)) || fresh
+		if cue.Moment == Editing {
+			place.Lines = anchor.Span{} // they differ from one edit to the next
+		}
+		fresh = m.claim(fmt.Sprint(cue.Moment, " ", place.Path, place.Lines)) || fresh
 	}
 	return fresh
 }

@@ -20,15 +20,14 @@ type Question struct {
 func (q Question) cues(at Site) ([]Cue, error) {
 	cues := []Cue{at.Task(Prompted, q.Text)}
 	if q.Command != "" {
-		failure, shown := at.Command(q.Command, q.Text, Failed)
-		cues = []Cue{failure, shown}
+		cues = at.Command(q.Command, q.Text, Failed)
 	}
 	for _, path := range q.Paths {
 		cue := at.Read(path, anchor.Span{})
 		if len(cue.Places) == 0 {
 			name, lines := splitLines(path)
 			if cue = at.Edit([]string{name}, "", ""); len(cue.Places) == 0 {
-				return nil, fault.New(fault.Usage, "name a file of this repository", "%.200q is outside its code", path)
+				return nil, fault.New(fault.Usage, "name a file of this repository", "%.200q is not in the repository's code", path)
 			}
 			cue.Places[0].Lines = lines
 		}
@@ -46,14 +45,14 @@ type Candidate struct {
 
 // Preview gives what a new session would be handed, then the near misses.
 func Preview(ctx context.Context, l *library.Library, q Question) ([]Candidate, error) {
-	const mostShown = 10
+	const mostShown, leastShown = 10, 0.005
 	cues, err := q.cues(Site{l.Host, "."})
 	if err != nil {
 		return nil, err
 	}
 	var given, missed []Candidate
 	for _, cue := range cues {
-		items, err := Weigh(ctx, l, cue, 0)
+		items, err := Weigh(ctx, l, cue, leastShown)
 		if err != nil {
 			return nil, err
 		}

@@ -48,7 +48,8 @@ func (a Agent) Starts(ctx context.Context) (*Start, error) {
 		return nil, err
 	}
 	if resumed {
-		overview.Pages = slices.DeleteFunc(overview.Pages, func(p library.Listed) bool { return !p.New })
+		arrived := slices.DeleteFunc(overview.Pages, func(p library.Listed) bool { return !p.New })
+		overview = library.Overview{Pages: arrived, Total: overview.New, New: overview.New}
 	}
 	// The file system dates the marker, as it does the pages.
 	_ = os.WriteFile(marker, []byte("\n"), 0o600)

@@ -8,6 +8,7 @@ import (
 
 	"gitctx/plumbing/host/anchor"
 	"gitctx/plumbing/ops/library"
+	"gitctx/plumbing/page"
 	"gitctx/plumbing/text/search"
 )
 
@@ -27,7 +28,7 @@ const (
 	// branchOdds multiplies the odds of a page about code that this branch has changed.
 	branchOdds = 2.5
 	// failureOdds does so for the words of an error: most of a project's errors share some with its pages.
-	failureOdds = 0.2
+	failureOdds = 0.05
 )
 
 // Item is a page, and why it came up.
@@ -108,10 +109,14 @@ func byPlaces(ctx context.Context, l *library.Library, cue Cue) ([]Item, error) 
 
 func byWords(cue Cue, m library.Match) Item {
 	item := Item{Confidence: m.Confidence, Words: m.Words}
-	if cue.Moment == Failing {
-		if item.Confidence, item.Quote = scaleOdds(m.Confidence, failureOdds), search.Quoted(cue.Text, m.Text); item.Quote != "" {
-			item.Confidence = max(item.Confidence, quotesTheError)
-		}
+	if cue.Moment != Failing {
+		return item
+	}
+	if item.Confidence, item.Quote = scaleOdds(m.Confidence, failureOdds), search.Quoted(cue.Text, m.Text); item.Quote != "" {
+		item.Confidence = max(item.Confidence, quotesTheError)
+	} else if cue.OnlyQuotes || len(m.Words) == 1 && search.Rarity(search.Normalize(m.Words[0])) < search.MaxRarity {
+		// One word names an error only if it is a code or an identifier.
+		item.Confidence = 0
 	}
 	return item
 }
@@ -134,5 +139,20 @@ func inForce(ctx context.Context, l *library.Library, items []Item, least float6
 			kept, seen[key] = append(kept, item), true
 		}
 	}
-	return kept
+	return withoutTheirSources(l, kept)
+}
+
+// withoutTheirSources drops a source if a page that draws on it is given: that one says what it rejected.
+func withoutTheirSources(l *library.Library, items []Item) []Item {
+	isSource := func(item Item) bool { return item.Type == page.Source && item.Quote == "" }
+	if !slices.ContainsFunc(items, isSource) {
+		return items
+	}
+	var drawnOn []page.Ref
+	for _, item := range items[:min(len(items), mostItems+1)] {
+		if item.Type != page.Source && item.Confidence >= Threshold {
+			drawnOn = append(drawnOn, l.Explain(item.Entry).Sources...)
+		}
+	}
+	return slices.DeleteFunc(items, func(item Item) bool { return isSource(item) && slices.Contains(drawnOn, item.Ref) })
 }

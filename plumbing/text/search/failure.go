@@ -10,7 +10,7 @@ const (
 	longestErrorLine = 400
 	outputExamined   = 128 << 10 // bytes, at each end
 	// A run of words with so much rarity in all is no stock phrase, as "no such file or directory" is.
-	quotedRarity, quotedWords = 20, 3
+	quotedRarity, quotedWords = 14, 4
 )
 
 var errorWords = []string{
@@ -18,17 +18,23 @@ var errorWords = []string{
 	"undefined", "invalid", "timed out", "timeout", "exceeded", "unexpected", "missing", "err!", "segmentation", "abort", "unknown",
 }
 
-// ErrorLines gives the lines of a command's output that say what went wrong: the
-// first and the last few, as compilers lead with the cause and tracebacks end with it.
+// ErrorLines gives the lines of a command's output that say what went wrong, and those indented under
+// one: the first and the last few, as compilers lead with the cause and tracebacks end with it.
 func ErrorLines(output string) []string {
 	if len(output) > 2*outputExamined {
 		output = output[:outputExamined] + "\n" + output[len(output)-outputExamined:]
 	}
 	var lines []string
+	errorIndent := -1 // of the line before, if that names an error
 	for line := range strings.Lines(output) {
+		indent := len(line) - len(strings.TrimLeft(line, " \t"))
+		explains := errorIndent >= 0 && indent > errorIndent
 		line = strings.TrimSpace(line[:min(len(line), longestErrorLine)])
 		lower := strings.ToLower(line)
-		if slices.ContainsFunc(errorWords, func(word string) bool { return strings.Contains(lower, word) }) && !slices.Contains(lines, line) {
+		if errorIndent = -1; slices.ContainsFunc(errorWords, func(word string) bool { return strings.Contains(lower, word) }) {
+			errorIndent = indent
+		}
+		if (errorIndent >= 0 || explains) && !slices.Contains(lines, line) {
 			if lines = append(lines, line); len(lines) > mostErrorLines {
 				lines = slices.Delete(lines, mostErrorLines/2, mostErrorLines/2+1)
 			}

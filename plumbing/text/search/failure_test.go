@@ -17,6 +17,13 @@ func TestErrorLinesKeepsBothEndsOfManyErrors(t *testing.T) {
 	}
 }
 
+func TestErrorLinesKeepsWhatIsIndentedUnderOne(t *testing.T) {
+	t.Parallel()
+	if got := strings.Join(ErrorLines("--- FAIL: TestA\n    got 400\nok b\n    got 200\n"), ","); got != "--- FAIL: TestA,got 400" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestQuotedPassesOverStockPhrasesAndNumbers(t *testing.T) {
 	t.Parallel()
 	const body = "We saw `open x: no such file or directory`, then `pq: deadlock detected on ledger_entries (pid 77)` in billing/ledger/entries.go."

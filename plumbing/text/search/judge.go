@@ -97,12 +97,11 @@ func (r *Recall) shared(id ID) []sharedTerm {
 	return found
 }
 
-// isCoincidence reports that a page has just one everyday word of the text, and
-// not in its title. In a store of a few short pages, that could be enough to pass.
+// isCoincidence reports that a page has just one word of the text, and one that people
+// use for other things too, such as "money". In a small store, that could be enough to pass.
 func isCoincidence(shared []sharedTerm) bool {
-	const everydayRarity = 5
-	in, _ := shared[0].posting.decode()
-	return len(shared) == 1 && !shared[0].isTitle(in) && shared[0].rarity < everydayRarity
+	const everydayRarity = 7
+	return len(shared) == 1 && shared[0].rarity < everydayRarity
 }
 
 // reasons names a compound in place of its parts.

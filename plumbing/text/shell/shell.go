@@ -157,6 +157,9 @@ func isProgram(arg string) bool {
 }
 
 func (r *reader) git(operands []string) {
+	if len(operands) > 0 && operands[0] == "ctx" {
+		return // it shows pages, and the errors that they quote
+	}
 	if len(operands) == 0 || !slices.Contains([]string{"show", "diff", "blame", "log", "grep"}, operands[0]) {
 		r.OnlyShows = false
 		return
