@@ -48,6 +48,9 @@ func TestImportCreditsTheWriterAfterSeveralMoves(t *testing.T) {
 		ana.WriteFile(move[1], "# "+move[1]+text)
 		ana.Commit("Move")
 	}
+	ana.Remove("docs/adr/2-vans.md")
+	ana.Commit("Lose it")
+	ana.Git("revert", "--no-edit", "HEAD")
 	ana.Ctx("import", "docs/adr")
 	testkit.Contains(t, ana.ReadFile(".contexo/wiki/concepts/2-vans.md"), "author: Ida\n", "created: 2018-02-03")
 }

@@ -81,7 +81,7 @@ func replay(fields []string) map[string]past {
 			fields = fields[2:]
 		case status != "":
 			known := pasts[fields[1]]
-			if status == "A" || known.author == "" {
+			if known.author == "" { // one that is deleted and put back keeps its past
 				known = commit
 			}
 			known.updated = commit.updated

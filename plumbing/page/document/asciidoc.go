@@ -111,8 +111,8 @@ func (a asciiDoc) delimited(delimiter, style string, lines []string, depth int) 
 }
 
 // adocRows deals the cells into as many columns as the style or the first line has.
-func adocRows(style string, lines []string) [][]string {
-	var cells []string
+func adocRows(style string, lines []string) [][]cell {
+	var cells []cell
 	width := 0
 	if m := adocColumns().FindStringSubmatch(style); m != nil {
 		width, _ = strconv.Atoi(m[1])
@@ -122,9 +122,9 @@ func adocRows(style string, lines []string) [][]string {
 		parts := strings.Split(line, "|")
 		// A letter or two before a bar is the style of the cell.
 		if len(cells) > 0 && (len(parts) == 1 || len(parts[0]) > 2) {
-			cells[len(cells)-1] += " " + parts[0]
+			cells[len(cells)-1].add(parts[0])
 		}
-		if cells = append(cells, parts[1:]...); width == 0 && (len(parts) > 2 || line == "") {
+		if cells = append(cells, newCells(parts[1:]...)...); width == 0 && (len(parts) > 2 || line == "") {
 			width = len(cells)
 		}
 	}

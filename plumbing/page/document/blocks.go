@@ -36,14 +36,23 @@ func commented(lines []string) []string {
 	return strings.Split("<!-- "+strings.ReplaceAll(strings.TrimSpace(strings.Join(lines, "\n")), "-->", "-- >")+" -->", "\n")
 }
 
-func tableOf(rows [][]string, inline func(string) string) []string {
+// cell is bytes, since it may grow by many lines.
+type cell []byte
+
+func (c *cell) add(text string) { *c = append(append(*c, ' '), text...) }
+
+func newCells(texts ...string) []cell {
+	return lists.Map(texts, func(text string) cell { return cell(text) })
+}
+
+func tableOf(rows [][]cell, inline func(string) string) []string {
 	out := []string{""}
 	for i, row := range rows {
-		cells := lists.Map(row, func(cell string) string {
-			return strings.ReplaceAll(inline(strings.Join(strings.Fields(cell), " ")), "|", `\|`)
+		cells := lists.Map(row, func(c cell) string {
+			return strings.ReplaceAll(inline(strings.Join(strings.Fields(string(c)), " ")), "|", `\|`)
 		})
 		if out = append(out, "| "+strings.Join(cells, " | ")+" |"); i == 0 {
-			width := len(slices.MaxFunc(rows, func(a, b []string) int { return len(a) - len(b) }))
+			width := len(slices.MaxFunc(rows, func(a, b []cell) int { return len(a) - len(b) }))
 			out[1] += strings.Repeat(" |", width-len(row))
 			out = append(out, "|"+strings.Repeat("---|", width))
 		}

@@ -46,7 +46,8 @@ func (o outline) chosenOption() string {
 			sentence := ""
 			// A full stop within the option's name, as in "2. Queues", ends nothing.
 			for _, next := range markdown.Sentences(p.Text) {
-				if sentence = strings.TrimSpace(sentence + " " + next); strings.Count(sentence, `"`)%2 == 0 && !endsInLabel().MatchString(sentence) {
+				if sentence = strings.TrimSpace(sentence + " " + next); len(sentence) > maxSummary ||
+					strings.Count(sentence, `"`)%2 == 0 && !endsInLabel().MatchString(sentence) {
 					break
 				}
 			}

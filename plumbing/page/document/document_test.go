@@ -98,6 +98,7 @@ func TestTheChosenOptionIsNeverRejected(t *testing.T) {
 		"## Alternatives\n\n**Vans**\n\n- slow\n\n**Bikes**\n\n- quick\n\n## Decision\n\nWe chose bikes.":                              "Vans: slow",
 		"## Alternatives\n\n| Way | Note |\n|--|--|\n| Vans | slow |\n| Bikes | quick |\n\n## Decision\n\nWe chose bikes.":             "Vans: slow",
 		"## Considered Options\n\n* Vans\n* Vans with trailers\n\n" + outcome + "Chosen option: \"Vans\", because trailers jackknife.": "Vans with trailers",
+		"## Fleet Considered Options\n\nWheels:\n\n* Vans\n* Bikes\n\nShifts:\n\n* Day\n* Night\n\n" + outcome + "Bikes\n\n* quick":    "Vans",
 		"# Rejected parcels\n\nThey go back.\n\n## Notes\n\nNone.":                                                                     "",
 	} {
 		if got, _ := Rejected(markdown.Sections(body), ""); strings.Join(got, "|") != want {

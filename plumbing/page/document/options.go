@@ -9,11 +9,11 @@ import (
 	"gitctx/plumbing/text/markdown"
 )
 
-const maxOptions = 100
+const maxOptions, longestList = 100, 32 << 10
 
 var (
 	// Such a section has the chosen option among the others.
-	listsAllOptions = phrase(`^((considered|possible|candidate|evaluated|available|proposed) (options|solutions|approaches)` +
+	listsAllOptions = phrase(`^((.* )?considered options|(considered|possible|candidate|evaluated|available|proposed) (options|solutions|approaches)` +
 		`|options|(options|solutions|approaches) (considered|evaluated)|pros and cons of the (options|alternatives))$`)
 	listsRejected = phrase(`rejected|ruled out|discarded|not chosen|other options`)
 	optionLabel   = phrase(`\b(?:option|alternative|approach|solution|proposal) #?(\d+|[a-z])\b[\s.:)–—-]*`)
@@ -21,13 +21,15 @@ var (
 	markedChosen  = phrase(`[(\[]\W*(chosen|selected|accepted|preferred|recommended|adopted|winner|proposed|this (adr|proposal))\b[^)\]]{0,20}[)\]]` +
 		`|(^|[-–—:.;] )(chosen|selected|accepted|adopted)( option)?(\W*$|[:.,;]| because)|[✅✔]` +
 		`|\b(we (chose|choose|picked|selected|went with) (this|it)|this is (the|our) (chosen|selected|preferred))\b|^(we )?(chose|picked|selected|went with) `)
-	sharesNothing = phrase(`^(none|n/?a|tbd|pros|cons)\W*$`)
+	picksFromList = phrase(`^\W*chosen option`)
+	isNoOption    = phrase(`^((none|n/?a|tbd|pros|cons)\W*$|for more |(please )?see )`)
 )
 
 // option is one of the ways that a document weighs.
 type option struct {
 	name, text string
-	place      int // in its list, from 1
+	place      int // in its section, from 1
+	list       int // of the section; each answers a question of its own
 }
 
 // Rejected gives the options that a body ruled out, and never the one that it or its
@@ -47,17 +49,21 @@ func Rejected(sections []markdown.Section, summary string) (rejected []string, l
 		}
 		options, end := o.optionsAt(i)
 		if i = end - 1; len(options) > 0 && choices == nil {
-			choices, namesOne = append([]string{}, o.choices(summary)...), o.chosenOption() != ""
+			choices, namesOne = append([]string{}, o.choices(summary)...), picksFromList().MatchString(o.chosenOption())
 		}
 		chosen := chosenAmong(options, choices, ruledOut)
 		// Where the winner is in the list and cannot be told, any of them may be it.
-		if (all || !ruledOut && namesOne) && len(chosen) == 0 {
-			continue
+		if all || !ruledOut && namesOne {
+			decided := map[int]bool{}
+			for _, option := range options {
+				decided[option.list] = decided[option.list] || chosen[option.place]
+			}
+			options = slices.DeleteFunc(options, func(o option) bool { return !decided[o.list] })
 		}
 		listed = listed || len(options) > 0
 		for _, option := range options {
 			key := labelOf(optionLabel().ReplaceAllString(option.name, "")) + strings.Map(keepDigit, option.name)
-			if !seen[key] && !chosen[option.place] && !sharesNothing().MatchString(option.text) {
+			if !seen[key] && !chosen[option.place] && !isNoOption().MatchString(option.text) {
 				rejected = append(rejected, option.text)
 			}
 			seen[key] = true
@@ -75,14 +81,15 @@ func keepDigit(r rune) rune {
 
 // optionsAt reads the section at i, and gives the index after its last subsection.
 func (o outline) optionsAt(i int) (options []option, end int) {
+	list := 0
 	add := func(name, text string) {
 		if len(options) < maxOptions {
-			options = append(options, option{name, text, len(options) + 1})
+			options = append(options, option{name, text, len(options) + 1, list})
 		}
 	}
 	for end = i + 1; end < len(o) && o[end].Level > o[i].Level; end++ {
 		heading := markdown.Plain(o[end].Heading)
-		if o[end].Level > o[i+1].Level || isDecision().MatchString(labelOf(heading)) || sharesNothing().MatchString(heading) {
+		if o[end].Level > o[i+1].Level || isDecision().MatchString(labelOf(heading)) || isNoOption().MatchString(heading) {
 			continue
 		}
 		if paragraphs := markdown.Paragraphs(o[end].Text); len(paragraphs) > 0 {
@@ -101,6 +108,10 @@ func (o outline) optionsAt(i int) (options []option, end int) {
 		return options, end
 	}
 	for _, text := range entriesOf(underHeading(o[i])) {
+		if text == "" {
+			list++
+			continue
+		}
 		label := optionLabel().FindString(text)
 		if !strings.HasPrefix(text, label) {
 			label = ""
@@ -113,12 +124,13 @@ func (o outline) optionsAt(i int) (options []option, end int) {
 var opensOption = phrase(`^(\*\*|__|(option|alternative) #?(\d+|[a-z])\b)`)
 
 // entriesOf gives the rows, outer items and paragraphs of text. What is listed under one belongs to it.
+// An empty entry stands for the words that lead into a list.
 func entriesOf(text string) (entries []string) {
 	var chunks []string
 	underLabel, inTable, afterBlank, outer := false, false, true, 3
-	for line := range strings.Lines(withoutCode(text)) {
+	for line := range strings.Lines(withoutCode(text[:min(len(text), longestList)])) {
 		isItem := listItem().MatchString(line)
-		switch opens := opensOption().MatchString(line) && !sharesNothing().MatchString(markdown.Plain(line)); {
+		switch opens := opensOption().MatchString(line) && !isNoOption().MatchString(markdown.Plain(line)); {
 		case len(chunks) > 2*maxOptions:
 		case strings.HasPrefix(line, "|"):
 			if cells := cellsOf(line); inTable {
@@ -143,6 +155,8 @@ func entriesOf(text string) (entries []string) {
 			entries = append(entries, strings.TrimSuffix(paragraphs[0].Text, ":")+": "+paragraphs[1].Text)
 		case !strings.HasSuffix(paragraphs[0].Text, ":"):
 			entries = append(entries, paragraphs[0].Text)
+		default:
+			entries = append(entries, "")
 		}
 	}
 	return entries

@@ -131,16 +131,16 @@ func (r *rst) directive(name, argument string, body []string, depth int) []strin
 	case "note", "warning", "tip", "important", "caution", "attention", "hint", "danger", "admonition", "seealso":
 		return quoted(r.blocks(append([]string{strings.ToUpper(name[:1]) + name[1:] + ": " + argument}, content...), depth+1))
 	case "list-table":
-		var rows [][]string
+		var rows [][]cell
 		for _, line := range content {
 			line = strings.TrimSpace(line)
 			if rest, ok := strings.CutPrefix(line, "* "); ok {
 				rows, line = append(rows, nil), strings.TrimSpace(rest)
 			}
 			if last := len(rows) - 1; last >= 0 && (strings.HasPrefix(line, "-") || len(rows[last]) == 0) {
-				rows[last] = append(rows[last], strings.TrimPrefix(line, "-"))
+				rows[last] = append(rows[last], cell(strings.TrimPrefix(line, "-")))
 			} else if last >= 0 {
-				rows[last][len(rows[last])-1] += " " + line
+				rows[last][len(rows[last])-1].add(line)
 			}
 		}
 		return append([]string{argument}, tableOf(rows, r.inline)...)
@@ -153,7 +153,7 @@ func (r *rst) table(lines []string) (out []string, used int) {
 	if used = slices.Index(lines, ""); used < 0 {
 		used = len(lines)
 	}
-	var rows [][]string
+	var rows [][]cell
 	continues := false
 	for _, line := range lines[:used] {
 		if strings.Trim(line, "+-= ") == "" {
@@ -166,11 +166,11 @@ func (r *rst) table(lines []string) (out []string, used int) {
 			continues = cells[0] == "" && len(rows) > 0
 		}
 		if continues && len(cells) == len(rows[len(rows)-1]) {
-			for i, cell := range cells {
-				rows[len(rows)-1][i] += " " + cell
+			for i, text := range cells {
+				rows[len(rows)-1][i].add(text)
 			}
 		} else {
-			rows = append(rows, cells)
+			rows = append(rows, newCells(cells...))
 		}
 		continues = true
 	}

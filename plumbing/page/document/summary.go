@@ -37,6 +37,11 @@ func (d *Document) Decision() string {
 	if chosen := d.outline.chosenOption(); chosen != "" {
 		return chosen
 	}
+	// A decision may be no sentence, but a name above its reasons.
+	if said := markdown.Paragraphs(d.outline.decisionText()); len(said) > 1 && !said[0].Nested && said[1].Nested &&
+		len(said[0].Text) < minSentence && !strings.ContainsAny(said[0].Text, ".:") {
+		return withItems(said[0].Text+":", said[1:])
+	}
 	return cmp.Or(d.outline.gist(d.Title()), d.outline.contents())
 }
 
@@ -68,7 +73,7 @@ func (o outline) gist(title string) string {
 		score float64
 	}{
 		{o.section("summary", "tl;dr", "tldr", "abstract", "answer"), 4},
-		{cmp.Or(o.section("decision outcome", "decision"), o.decisionText(), o.section("proposal", "proposed solution", "solution")), 3},
+		{cmp.Or(o.section("decision outcome", "decision"), o.decisionText(), o.section("proposal", "proposed solution", "solution", "what")), 3},
 		{o.lead(), 3},
 		{o.section("context", "context and problem statement", "background", "motivation", "introduction", "overview"), 0.5},
 		{o.firstProse(), 0},
