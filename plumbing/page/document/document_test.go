@@ -93,13 +93,13 @@ func TestTheChosenOptionIsNeverRejected(t *testing.T) {
 		"## Considered Options" + list + outcome + "Chosen option: pedal power.":                                "",
 		"## Alternatives" + list + outcome + "Chosen option: pedal power.":                                      "",
 		"## Options" + list: "",
-		"## Alternatives\n\n- Vans: slow.\n- Bikes (chosen): quick.":                                                                   "Vans: slow.",
-		"## Alternatives\n\n### Option A: Vans\n\nSlow.\n\n### Option B: Bikes\n\n#### Pros\n\nQuick.\n\n## Decision\n\nOption B.":     "Option A: Vans: Slow.",
-		"## Alternatives\n\n**Vans**\n\n- slow\n\n**Bikes**\n\n- quick\n\n## Decision\n\nWe chose bikes.":                              "Vans: slow",
-		"## Alternatives\n\n| Way | Note |\n|--|--|\n| Vans | slow |\n| Bikes | quick |\n\n## Decision\n\nWe chose bikes.":             "Vans: slow",
-		"## Considered Options\n\n* Vans\n* Vans with trailers\n\n" + outcome + "Chosen option: \"Vans\", because trailers jackknife.": "Vans with trailers",
-		"## Fleet Considered Options\n\nWheels:\n\n* Vans\n* Bikes\n\nShifts:\n\n* Day\n* Night\n\n" + outcome + "Bikes\n\n* quick":    "Vans",
-		"# Rejected parcels\n\nThey go back.\n\n## Notes\n\nNone.":                                                                     "",
+		"## Alternatives\n\n- Vans: slow.\n- Bikes (chosen): quick.":                                                                                                        "Vans: slow.",
+		"## Alternatives\n\n### Option A: Vans\n\nSlow.\n\n### Option B: Bikes\n\n#### Pros\n\nQuick.\n\n## Decision\n\nOption B.":                                          "Option A: Vans: Slow.",
+		"## Alternatives\n\n**Vans**\n\n- slow\n\n**Bikes**\n\n- quick\n\n## Decision\n\nWe chose bikes.":                                                                   "Vans: slow",
+		"## Alternatives\n\n| Way | Note |\n|--|--|\n| Vans | slow |\n| Bikes | quick |\n\n## Decision\n\nWe chose bikes.":                                                  "Vans: slow",
+		"## Considered Options\n\n* Vans\n* Vans with trailers\n\n" + outcome + "Chosen option: \"Vans\", because trailers jackknife.":                                      "Vans with trailers",
+		"## Fleet Considered Options\n\nWe looked only at what we can lease.\n\nWheels:\n\n* Vans\n* Bikes\n\nShifts:\n\n* Day\n* Night\n\n" + outcome + "Bikes\n\n* quick": "Vans",
+		"# Rejected parcels\n\nThey go back.\n\n## Notes\n\nNone.":                                                                                                          "",
 	} {
 		if got, _ := Rejected(markdown.Sections(body), ""); strings.Join(got, "|") != want {
 			t.Errorf("%q: got %q, want %q", body, got, want)

@@ -47,7 +47,7 @@ func Rejected(sections []markdown.Section, summary string) (rejected []string, l
 		if isTitle || !all && !ruledOut && !strings.Contains(heading, "alternative") || isDecision().MatchString(heading) {
 			continue
 		}
-		options, end := o.optionsAt(i)
+		options, end := o.optionsAt(i, all)
 		if i = end - 1; len(options) > 0 && choices == nil {
 			choices, namesOne = append([]string{}, o.choices(summary)...), picksFromList().MatchString(o.chosenOption())
 		}
@@ -80,7 +80,7 @@ func keepDigit(r rune) rune {
 }
 
 // optionsAt reads the section at i, and gives the index after its last subsection.
-func (o outline) optionsAt(i int) (options []option, end int) {
+func (o outline) optionsAt(i int, all bool) (options []option, end int) {
 	list := 0
 	add := func(name, text string) {
 		if len(options) < maxOptions {
@@ -107,7 +107,7 @@ func (o outline) optionsAt(i int) (options []option, end int) {
 		add(heading, strings.TrimSuffix(heading+": "+markdown.FirstSentence(underHeading(o[i])), ": "))
 		return options, end
 	}
-	for _, text := range entriesOf(underHeading(o[i])) {
+	for _, text := range entriesOf(underHeading(o[i]), all) {
 		if text == "" {
 			list++
 			continue
@@ -124,8 +124,8 @@ func (o outline) optionsAt(i int) (options []option, end int) {
 var opensOption = phrase(`^(\*\*|__|(option|alternative) #?(\d+|[a-z])\b)`)
 
 // entriesOf gives the rows, outer items and paragraphs of text. What is listed under one belongs to it.
-// An empty entry stands for the words that lead into a list.
-func entriesOf(text string) (entries []string) {
+// An empty entry stands for the words that lead into a list, as all prose does if itemsOnly and there are any.
+func entriesOf(text string, itemsOnly bool) (entries []string) {
 	var chunks []string
 	underLabel, inTable, afterBlank, outer := false, false, true, 3
 	for line := range strings.Lines(withoutCode(text[:min(len(text), longestList)])) {
@@ -147,10 +147,13 @@ func entriesOf(text string) (entries []string) {
 		}
 		afterBlank = strings.TrimSpace(line) == ""
 	}
+	itemsOnly = itemsOnly && !underLabel && slices.ContainsFunc(chunks, listItem().MatchString)
 	for _, chunk := range chunks {
 		paragraphs := markdown.Paragraphs(chunk)
 		switch {
 		case len(paragraphs) == 0:
+		case itemsOnly && !paragraphs[0].Nested:
+			entries = append(entries, "")
 		case len(paragraphs) > 1 && len(markdown.Sentences(paragraphs[0].Text)) == 1 && !strings.HasSuffix(paragraphs[0].Text, "."):
 			entries = append(entries, strings.TrimSuffix(paragraphs[0].Text, ":")+": "+paragraphs[1].Text)
 		case !strings.HasSuffix(paragraphs[0].Text, ":"):
