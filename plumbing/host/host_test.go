@@ -46,7 +46,7 @@ func TestTeamSettingsErrOnTheSafeSide(t *testing.T) {
 		ana.WriteFile(host.TeamFile, text)
 		wb.Same(t, ana.Host.AllowsReceipts(), receipts)
 	}
-	ana.WriteFile(host.TeamFile, "reveiw = true")
+	ana.WriteFile(host.TeamFile, "revew = true")
 	_, err := ana.Host.RequiresReview(t.Context(), "origin")
 	wb.Refused(t, err, `the nearest known key is "review"`)
 
