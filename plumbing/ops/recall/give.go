@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	"gitctx/plumbing/host/anchor"
 	"gitctx/plumbing/ops/library"
@@ -35,11 +36,11 @@ func (a Agent) give(ctx context.Context, cues ...Cue) (given Given, failure erro
 		again := len(items) > 0 && (cue.Moment == Reading || cue.Moment == Editing) && !told.claimPlaces(cue)
 		for _, item := range items {
 			switch known := told.has(pageKey(item.Entry)); {
-			case known && told.has(versionKey(item.Entry)), again && !known:
+			case again && !known:
 			case len(given.Items) < mostItems && told.claimPage(item.Entry):
 				item.Reasoning = l.Explain(item.Entry)
 				given.Items = append(given.Items, item)
-			case item.Closest != nil && len(given.Items) == mostItems:
+			case !known && item.Closest != nil && len(given.Items) == mostItems:
 				given.Omitted++
 			}
 		}
@@ -49,19 +50,22 @@ func (a Agent) give(ctx context.Context, cues ...Cue) (given Given, failure erro
 
 func pageKey(e library.Entry) string { return "page " + e.Source + ":" + e.Path }
 
-// versionKey is the same before and after the pull that brings a newer conclusion.
-func versionKey(e library.Entry) string {
+// conclusionOf is the same before and after the pull that brings a newer one.
+func conclusionOf(e library.Entry) string {
 	if e.Drift != nil {
-		e.Summary = e.Drift.Summary
+		return fileName(e.Drift.Summary)
 	}
-	return pageKey(e) + " " + e.Summary
+	return fileName(e.Summary)
 }
 
+// claimPage is true if the listener has not been told the page, or was told another conclusion.
 func (m memory) claimPage(e library.Entry) bool {
-	// The version goes first, so that a concurrent hook never takes the page for one that has changed.
-	fresh := m.claim(versionKey(e))
-	m.claim(pageKey(e))
-	return fresh
+	path, now := m.path(pageKey(e)), conclusionOf(e)
+	told, _ := os.ReadFile(path) // empty also while another hook is claiming it
+	if len(told) == 0 && !m.claim(pageKey(e)) || string(told) == now {
+		return false
+	}
+	return os.WriteFile(path, []byte(now), 0o600) == nil
 }
 
 // claimPlaces is true if any of the places is new.

@@ -14,7 +14,7 @@ import (
 // sessionsKept bounds the state on disk. The sessions that were told something least recently go first.
 const sessionsKept = 100
 
-// memory is what one listener has been told: a folder with an empty file for
+// memory is what one listener has been told: a folder with a file for
 // each thing. Creating a file is atomic, so concurrent hooks need no lock.
 type memory struct{ dir string }
 

@@ -61,7 +61,10 @@ func (q queue) first(test func(waiting) bool) (waiting, bool) {
 func (q queue) take(test func(waiting) bool) (waiting, bool) {
 	for {
 		w, found := q.first(test)
-		if err := os.Remove(w.path); !found || err == nil || !os.IsNotExist(err) {
+		if !found {
+			return w, false
+		}
+		if err := os.Remove(w.path); !os.IsNotExist(err) {
 			return w, err == nil
 		}
 	}

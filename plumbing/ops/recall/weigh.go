@@ -142,9 +142,9 @@ func inForce(ctx context.Context, l *library.Library, items []Item, least float6
 	return withoutTheirSources(l, kept)
 }
 
-// withoutTheirSources drops a source if a page that draws on it is given: that one says what it rejected.
+// withoutTheirSources drops a source that only its words brought, if a page that draws on it is given: that one says what it rejected.
 func withoutTheirSources(l *library.Library, items []Item) []Item {
-	isSource := func(item Item) bool { return item.Type == page.Source && item.Quote == "" }
+	isSource := func(item Item) bool { return item.Type == page.Source && item.Quote == "" && item.Closest == nil }
 	if !slices.ContainsFunc(items, isSource) {
 		return items
 	}
