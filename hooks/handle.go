@@ -113,7 +113,7 @@ func (c call) inProject(e session.Exchange) session.Exchange {
 
 func (c call) recall(ctx context.Context) (string, error) {
 	l, p := c.library, c.payload
-	agent := recall.Agent{Library: l, Listener: recall.Listener{Session: string(c.session), Subagent: p.Subagent}, Deaf: c.deaf}
+	agent := recall.Agent{Library: l, Session: string(c.session), Subagent: p.Subagent, Deaf: c.deaf}
 	if c.hidesSubagents {
 		agent = agent.AtWork()
 	}

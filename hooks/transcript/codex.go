@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"slices"
+	"strings"
 
 	"gitctx/hooks/hostjson"
 )
@@ -25,17 +26,17 @@ func lastCodexTurn(file io.ReaderAt, size int64) (turn Turn) {
 				Item   struct{ Content []block }
 			}
 		}
-		text := ""
+		var text strings.Builder
 		if budget -= l.length; budget >= 0 && hostjson.Unmarshal(l.whole(file), &r) == nil {
 			for _, b := range r.Payload.Item.Content {
-				text += b.Text
+				text.WriteString(b.Text)
 			}
 		}
 		if prompt {
-			turn.ID, turn.Prompt = r.Payload.TurnID, text
+			turn.ID, turn.Prompt = r.Payload.TurnID, text.String()
 			break
 		}
-		turn.Replies = append(turn.Replies, text)
+		turn.Replies = append(turn.Replies, text.String())
 	}
 	slices.Reverse(turn.Replies)
 	return turn

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"gitctx/plumbing/page"
@@ -59,14 +60,15 @@ func (r *row) add(o outcome, threshold float64) {
 }
 
 func (r *row) String() string {
-	text := fmt.Sprintf("%d\t", r.unbounded.all)
+	var text strings.Builder
+	text.WriteString(fmt.Sprintf("%d\t", r.unbounded.all))
 	for _, k := range []kind{answered, foreign, smallTalk, takenOut} {
 		if r.ours[k].all > 0 {
-			text += fmt.Sprintf("%.1f (%4.1f)", r.ours[k].percent(), r.baseline[k].percent())
+			text.WriteString(fmt.Sprintf("%.1f (%4.1f)", r.ours[k].percent(), r.baseline[k].percent()))
 		}
-		text += "\t"
+		text.WriteString("\t")
 	}
-	return text + fmt.Sprintf("%.1f\t%.1f\t", r.unbounded.percent(), float64(r.items)/float64(max(r.spoke, 1)))
+	return text.String() + fmt.Sprintf("%.1f\t%.1f\t", r.unbounded.percent(), float64(r.items)/float64(max(r.spoke, 1)))
 }
 
 // report prints the rates by size of store, by set, and over all.

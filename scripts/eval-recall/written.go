@@ -27,7 +27,7 @@ func teamSet() *set {
 		last := len(s.pages) - 1
 		if header, ok := strings.CutPrefix(line, "# "); ok {
 			parts := strings.Split(header, " | ")
-			p := page.Page{Ref: page.Ref{Type: page.Concept, Slug: page.Slug(parts[0])}, Summary: parts[1], Tags: strings.Fields(parts[2])}
+			p := page.Page{Type: page.Concept, Slug: page.Slug(parts[0]), Summary: parts[1], Tags: strings.Fields(parts[2])}
 			for _, ref := range parts[3:] {
 				p.Code = append(p.Code, page.Anchor{Ref: ref})
 			}

@@ -430,7 +430,7 @@ func TestExplainLooksThroughMergesAndCountsTheRest(t *testing.T) {
 	blames("Ours Theirs", 0)
 	r.write(file, billing)
 	r.commit("Revert")
-	for _, days := range strings.Fields("1 2 3 4 5 6 7 8") {
+	for days := range strings.FieldsSeq("1 2 3 4 5 6 7 8") {
 		r.write(file, strings.Replace(billing, "14", days, 1))
 		r.commit(days)
 	}

@@ -37,7 +37,7 @@ func Parse(line string) Command {
 	if err != nil {
 		return Command{}
 	}
-	r := reader{Command: Command{OnlyShows: true, HidesStatus: len(script.Stmts) > 1}}
+	r := reader{OnlyShows: true, HidesStatus: len(script.Stmts) > 1}
 	r.walk(script)
 	return r.Command
 }
