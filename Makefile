@@ -92,9 +92,10 @@ linter:
 lint: linter
 	"$(LINT_DIR)/golangci-lint" run
 
+# Nothing is kept, so the time to optimise is saved.
 cross:
 	for platform in $(PLATFORMS); do \
-		GOOS=$${platform%/*} GOARCH=$${platform#*/} go build ./git-ctx ./mcp-ctx || exit; \
+		GOOS=$${platform%/*} GOARCH=$${platform#*/} go build -gcflags='all=-N -l -dwarf=false' ./git-ctx ./mcp-ctx || exit; \
 	done
 
 docs: REWRITE := -rewrite-docs
