@@ -210,3 +210,17 @@ func TestLateSaveDoesNotUndoAResolution(t *testing.T) {
 	ana.Ctx("push", "--yes")
 	testkit.Contains(t, serverPage(team, "plan"), "Twenty a minute.", "Ben.", "- second")
 }
+
+func TestLateSaveInConflictClaimsOnlyWhatItChanged(t *testing.T) {
+	team, ana, ben := sharingPlan(t)
+	open := openInEditor(ana, "plan")
+	pushEdit(ben, "Ten", "Twenty")
+	pushEdit(ben, "Nobody yet", "Ben")
+	ana.Ctx("pull")
+	open.save("Ten", "Five")
+	pushEdit(ben, "Ben.", "Cy.")
+	ana.Fails(3, "push", "--yes")
+	ana.Ctx("resolve", "plan", "--mine")
+	ana.Ctx("push", "--yes")
+	testkit.Contains(t, serverPage(team, "plan"), "Five a minute", "Cy.")
+}

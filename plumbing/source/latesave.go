@@ -119,6 +119,8 @@ type LateSave struct {
 	newer *page.Page
 	// overlaps means that both changed the same lines.
 	overlaps bool
+	// onServer means that all it overwrote is the server's text.
+	onServer bool
 }
 
 func findLateSave(view *store.View, steps []store.Step, ref page.Ref) *LateSave {
@@ -154,6 +156,7 @@ func findLateSave(view *store.View, steps []store.Step, ref page.Ref) *LateSave 
 	}
 	late.Merged, late.overlaps = result.Page, len(result.Conflicts) > 0
 	late.Conflict = late.overlaps && entry.Base != late.origin.base
+	late.onServer = entry.Base == written
 	return late
 }
 
@@ -170,7 +173,8 @@ func (p *Source) mergeLateSave(tx *store.Tx, late *LateSave) (err error) {
 		dispute()
 		return err
 	}
-	if merged := late.Merged.Bytes(); page.Same(ref, merged, late.file.Data) {
+	// In a conflict the base goes back to the origin, so the server's text would count as ours if it were merged in now.
+	if merged := late.Merged.Bytes(); late.Conflict && late.onServer || page.Same(ref, merged, late.file.Data) {
 		err = tx.Accept(late.file)
 	} else {
 		err = tx.Write(late.file, merged)
